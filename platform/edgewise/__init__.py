@@ -1,0 +1,1 @@
+"""The Edgewise web application and its command."""
