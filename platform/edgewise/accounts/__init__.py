@@ -1,0 +1,1 @@
+"""Organisations, members and their roles, and who may see what."""

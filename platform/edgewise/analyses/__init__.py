@@ -1,0 +1,1 @@
+"""Jobs, their progress and results, and the corrections people make."""

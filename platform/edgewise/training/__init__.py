@@ -1,0 +1,1 @@
+"""Athletes, training sessions, videos and their uploads."""
