@@ -12,7 +12,8 @@ from av.video.reformatter import ColorPrimaries, ColorRange, ColorTrc
 BT709, BT601 = 1, 6
 _LUMA_SHARES = {BT709: (0.2126, 0.0722), 5: (0.299, 0.114), BT601: (0.299, 0.114), 9: (0.2627, 0.0593)}
 _BT2020_TO_BT709 = np.array([[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]])
-_HDR_WHITE_NITS = 203
+# Below the 203 of broadcast HDR: the roll-off takes care of white, and a dim rink should not get dimmer.
+_HDR_WHITE_NITS = 130
 _HDR_PEAK_NITS = 1000
 
 
@@ -61,13 +62,29 @@ class Colour:
         return signal if self.hdr_transfer is None else cv2.LUT(signal, _tone_curve(self.hdr_transfer))
 
 
+PLAYBACK = Colour(BT709, bits=8, full_range=False, wide_gamut=False, hdr_transfer=None)
+
+
+def playback_planes(half_rgb: np.ndarray, half_gray: np.ndarray, gray: np.ndarray) -> list[np.ndarray]:
+    """Y, U and V in 4:2:0 BT.709. Colour is converted at half size, and `gray` adds the detail of the full size."""
+    to_yuv = np.column_stack([np.diag(PLAYBACK.spans) @ _unit_yuv(PLAYBACK.matrix) / 255, PLAYBACK.black])
+    half_luma, u, v = cv2.split(cv2.transform(half_rgb, to_yuv))
+    gain = PLAYBACK.spans[0] / 255
+    correction = cv2.resize(cv2.addWeighted(half_luma, 1, half_gray, -gain, 128), gray.shape[::-1])
+    return [cv2.addWeighted(gray, gain, correction, 1, -128), u, v]
+
+
+def _unit_yuv(matrix: int) -> np.ndarray:
+    """(3, 3) from RGB in 0..1 to Y in 0..1 and U, V in -0.5..0.5."""
+    red, blue = _LUMA_SHARES[matrix]
+    luma = np.array([red, 1 - red - blue, blue])
+    return np.array([luma, ([0, 0, 1] - luma) / (2 - 2 * blue), ([1, 0, 0] - luma) / (2 - 2 * red)])
+
+
 @cache
 def _to_rgb(colour: Colour) -> np.ndarray:
     """(3, 4) from YUV, cut to 8 bits, to RGB."""
-    red, blue = _LUMA_SHARES[colour.matrix]
-    luma = np.array([red, 1 - red - blue, blue])
-    to_yuv = np.array([luma, ([0, 0, 1] - luma) / (2 - 2 * blue), ([1, 0, 0] - luma) / (2 - 2 * red)])
-    matrix = 255 * np.linalg.inv(to_yuv) / colour.spans
+    matrix = 255 * np.linalg.inv(_unit_yuv(colour.matrix)) / colour.spans
     if colour.wide_gamut:
         # Meant for linear light. On the coded signal it is exact for greys and close for all but vivid colours.
         matrix = _BT2020_TO_BT709 @ matrix

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from fractions import Fraction
 from io import FileIO
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from av.stream import Disposition
 from edgewise_analysis.errors import VideoError
 
 CUT_SHORT = "The file is cut short: its recording or copying did not finish."
+DAMAGED = "The video is damaged: part of it cannot be decoded."
 STILL_PICTURE = "The file is a still picture, not a video."
 POINTS_ELSEWHERE = "The file is a playlist or a reference to other files, not a video itself."
 
@@ -67,6 +69,15 @@ def sound_stream(container: InputContainer) -> av.AudioStream | None:
     """The default track among those that can be decoded, which an iPhone's spatial track cannot."""
     decodable = [stream for stream in container.streams.audio if stream.codec_context and stream.sample_rate]
     return max(decodable, key=lambda stream: bool(stream.disposition & Disposition.default), default=None)
+
+
+def seek(container: InputContainer, stream: av.VideoStream, clock_s: float | Fraction) -> bool:
+    """Aims at the last keyframe up to this time. False where the file does not allow it."""
+    try:
+        container.seek(round(clock_s / stream.time_base), stream=stream)
+    except av.FFmpegError:
+        return False
+    return True
 
 
 def is_format(container: InputContainer, *names: str) -> bool:

@@ -8,115 +8,124 @@ import av
 from av.container import InputContainer
 
 from edgewise_analysis.errors import VideoError
-from edgewise_analysis.video.container import is_format, open_container, picture_stream
+from edgewise_analysis.video.container import CUT_SHORT, DAMAGED, is_format, open_container, picture_stream, seek
 from edgewise_analysis.video.frame import Frame
 from edgewise_analysis.video.info import VideoInfo
-from edgewise_analysis.video.placement import Orientation, pixel_aspect
+from edgewise_analysis.video.placement import Placer
 
-Timed = tuple[Fraction, av.VideoFrame]
-
-# A decoder hides a glitch or two. More than this is a damaged file.
+# A decoder hides a few glitches. More than this is a damaged file.
 _MAX_GLITCHES = 10
 _MAX_STEP_BACK_S = 1
-_END_SLACK_S = 0.25
-_BURST_FRAMES = 10
-# Values of FFmpeg's AVFieldOrder whose bottom field is shown first.
-_BOTTOM_FIRST = (3, 5)
+# Frames that may come in a burst, or be missing at the end, without it counting against the file.
+_SLACK_FRAMES = 10
 
 
 def read_frames(
     video: VideoInfo, start_s: float = 0.0, end_s: float | None = None, *, sparse: bool = False
 ) -> Generator[Frame, None, None]:
     """The frames with start_s <= time_s < end_s. `sparse` lets the decoder skip those that no other depends on."""
-    with open_container(video.path) as container:
-        stream = picture_stream(container)
-        canvas = video.width, video.height
-        field = int(stream.codec_context.field_order in _BOTTOM_FIRST)
-        stored_size = None
-        for time_s, picture in read_pictures(video, container, start_s, sparse=sparse):
-            if end_s is not None and time_s >= end_s:
-                return
-            if stored_size != (picture.width, picture.height):
-                stored_size = picture.width, picture.height
-                orientation = Orientation.of(picture)
-                to_stored = orientation.upright_to_stored(
-                    orientation.upright_size(picture, pixel_aspect(stream)), canvas
-                )
-            yield Frame(picture, time_s, canvas, to_stored, field if picture.interlaced_frame else None)
+    for seek_s in _seek_points(min(start_s, video.duration_s)):
+        with open_container(video.path) as container:
+            stream = picture_stream(container)
+            if seek_s > 0 and not seek(container, stream, video.origin_s + seek_s):
+                continue
+            frames = _frames(video, container, stream, sparse)
+            first = next(frames, None)
+            if seek_s > 0 and (first is None or first.time_s > start_s):
+                continue
+            if first is None:
+                raise VideoError(DAMAGED)
+            for frame in chain([first], frames):
+                if end_s is not None and frame.time_s >= end_s:
+                    break
+                if frame.time_s >= start_s:
+                    yield frame
+            return
 
 
-def read_pictures(
-    video: VideoInfo, container: InputContainer, start_s: float = 0.0, *, sparse: bool = False
-) -> Iterator[tuple[float, av.VideoFrame]]:
-    stream = picture_stream(container)
-    stream.codec_context.thread_type = "AUTO"
-    # An AVI file times a frame by when the decoder gives it out, which skipping would change.
-    if sparse and not is_format(container, "avi"):
-        stream.codec_context.skip_frame = "NONREF"
-    pictures = _checked(video, _decode_from(video, container, stream, start_s))
-    return dropwhile(lambda timed: timed[0] < start_s, pictures)
-
-
-def decode(container: InputContainer, packets: Iterable[av.Packet]) -> Iterator[Timed]:
+def decode(container: InputContainer, packets: Iterable[av.Packet]) -> Iterator[tuple[Fraction, av.VideoFrame]]:
     """Pictures from the first keyframe on, with their time on the file's clock."""
-    by_decoding_order = is_format(container, "avi")
     next_ticks = glitches = 0
-    try:
-        for packet in dropwhile(lambda packet: not packet.is_keyframe, packets):
-            for picture in packet.decode():
-                ticks = picture.dts if by_decoding_order else picture.pts
-                ticks = next_ticks if ticks is None else ticks
-                next_ticks = ticks + max(picture.duration, 1)
-                glitches += picture.is_corrupt
-                if glitches > _MAX_GLITCHES:
-                    raise VideoError("The video is damaged: many of its frames are broken.")
-                yield ticks * packet.time_base, picture
-    except av.FFmpegError as error:
-        raise VideoError("The video is damaged: part of it cannot be decoded.") from error
+    untimed = has_no_display_times(container)
+    for packet in dropwhile(lambda packet: not packet.is_keyframe, packets):
+        try:
+            pictures = packet.stream.decode(packet)  # type: ignore[attr-defined]
+        except av.FFmpegError as error:
+            raise VideoError(DAMAGED) from error
+        for picture in pictures:
+            glitches += picture.is_corrupt
+            if glitches > _MAX_GLITCHES:
+                raise VideoError(DAMAGED)
+            ticks = picture.dts if untimed else picture.pts
+            ticks = next_ticks if ticks is None else ticks
+            next_ticks = ticks + max(picture.duration, 1)
+            yield ticks * picture.time_base, picture
 
 
-def packet_time_s(packet: av.Packet) -> Fraction | None:
-    """None for a packet that is not shown or has no time."""
+def has_no_display_times(container: InputContainer) -> bool:
+    """Such a file shows a frame when the decoder gives it out."""
+    return is_format(container, "avi", "asf")
+
+
+def packet_span_s(packet: av.Packet) -> tuple[Fraction, Fraction] | None:
+    """From when to when it is shown, on the file's clock. None for a packet that is hidden or has no time."""
     ticks = packet.dts if packet.pts is None else packet.pts
-    return None if ticks is None or packet.is_discard else ticks * packet.time_base
+    if ticks is None or packet.is_discard:
+        return None
+    return ticks * packet.time_base, (ticks + (packet.duration or 0)) * packet.time_base
 
 
-def _decode_from(
-    video: VideoInfo, container: InputContainer, stream: av.VideoStream, start_s: float
-) -> Iterator[Timed]:
-    if start_s <= 0:
-        return decode(container, whole_packets(video, container, stream))
-    # A file without an index can land past the wanted keyframe, so go further back until the seek is early enough.
+def read_packets(container: InputContainer, stream: av.stream.Stream) -> Iterator[av.Packet]:
+    """The last one is empty: it drains a decoder."""
+    try:
+        yield from container.demux(stream)
+    except av.FFmpegError as error:
+        raise VideoError(DAMAGED) from error
+
+
+def read_whole_picture(video: VideoInfo, container: InputContainer, stream: av.VideoStream) -> Iterator[av.Packet]:
+    """The packets from here on, which must reach the end of the video."""
+    end_s = None
+    for packet in read_packets(container, stream):
+        if span := packet_span_s(packet):
+            end_s = span[1] if end_s is None else max(end_s, span[1])
+        yield packet
+    if end_s is not None and end_s - video.origin_s < video.duration_s - _SLACK_FRAMES / video.frame_rate:
+        raise VideoError(CUT_SHORT)
+
+
+def _seek_points(start_s: float) -> Iterator[float]:
+    """Ever earlier, down to 0: a seek in a file without an index can land past the keyframe that is needed."""
     lead_s = 0.0
-    while True:
-        target_s = min(start_s, video.duration_s) - lead_s
-        container.seek(int((video.origin_s + target_s) / stream.time_base), stream=stream)
-        pictures = decode(container, whole_packets(video, container, stream))
-        first = next(pictures, None)
-        if first and float(first[0] - video.origin_s) <= start_s:
-            return chain([first], pictures)
-        if target_s < -1:
-            return chain([first] if first else [], pictures)
-        lead_s = 2 * lead_s + 0.5
+    while lead_s < start_s:
+        yield start_s - lead_s
+        lead_s = 3 * lead_s + 1
+    yield 0.0
 
 
-def whole_packets(video: VideoInfo, container: InputContainer, stream: av.VideoStream) -> Iterator[av.Packet]:
-    """The stream's packets, which must reach the end of the video."""
-    yield from container.demux(stream)
+def _frames(video: VideoInfo, container: InputContainer, stream: av.VideoStream, sparse: bool) -> Iterator[Frame]:
+    stream.codec_context.thread_type = "AUTO"
+    if sparse and not has_no_display_times(container):
+        stream.codec_context.skip_frame = "NONREF"
+    placer = Placer(stream, (video.width, video.height))
+    for time_s, picture in _checked(video, decode(container, read_whole_picture(video, container, stream))):
+        yield Frame(picture, time_s, placer.place(picture))
 
 
-def _checked(video: VideoInfo, pictures: Iterator[Timed]) -> Iterator[tuple[float, av.VideoFrame]]:
-    """Playback times that rise strictly, within the limits."""
-    first_s = last_s = None
+def _checked(
+    video: VideoInfo, pictures: Iterator[tuple[Fraction, av.VideoFrame]]
+) -> Iterator[tuple[float, av.VideoFrame]]:
+    """With playback times that rise strictly, and within the limits whatever the header said."""
+    first_s = last_s = float("-inf")
     for count, (clock_s, picture) in enumerate(pictures):
         time_s = float(clock_s - video.origin_s)
-        if first_s is None:
+        if count == 0:
             first_s = time_s
-        if last_s is not None and time_s < last_s - _MAX_STEP_BACK_S:
+        if time_s < last_s - _MAX_STEP_BACK_S:
             raise VideoError("The video's clock jumps back, as when two recordings are joined. Use each by itself.")
         video.limits.check_duration(time_s)
         video.limits.check_picture(picture.width, picture.height)
-        video.limits.check_rate(count - _BURST_FRAMES, max(time_s, last_s or 0) - first_s)
-        if last_s is None or time_s > last_s:
+        video.limits.check_rate(count - _SLACK_FRAMES, max(time_s, last_s) - first_s)
+        if time_s > last_s:
             last_s = time_s
             yield time_s, picture

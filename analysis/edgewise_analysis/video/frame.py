@@ -3,28 +3,27 @@
 import math
 import re
 import threading
-from functools import cached_property
 
 import av
 import cv2
 import numpy as np
+from av.video.plane import VideoPlane
 from av.video.reformatter import ColorRange, Colorspace
 
-from edgewise_analysis.video.colour import Colour
+from edgewise_analysis.video.colour import Colour, playback_planes
+from edgewise_analysis.video.placement import Placement
 
 _PLANAR_YUV = re.compile(r"yuv[ja]?4\d\dp(1[026]le)?")
 
 
 class Frame:
-    def __init__(
-        self, picture: av.VideoFrame, time_s: float, size: tuple[int, int], to_stored: np.ndarray, field: int | None
-    ) -> None:
-        """`to_stored` takes upright pixels to 0..1 of the picture; `field` is the first row of an interlaced one."""
+    """It stays valid after the iterator moves on, and any thread may sample it."""
+
+    def __init__(self, picture: av.VideoFrame, time_s: float, placement: Placement) -> None:
         self.time_s = time_s
         self._picture = picture
-        self._size = size
-        self._to_stored = to_stored
-        self._field = field
+        self._placement = placement
+        self._unpacked: tuple[Colour, list[_Plane]] | None = None
         self._lock = threading.Lock()
 
     def crop(self, center_x: float, center_y: float, side_px: float, angle_rad: float, size: int) -> np.ndarray:
@@ -39,33 +38,50 @@ class Frame:
             [sin / size, cos / size, center_y - (sin + cos) / 2],
             [0, 0, 1],
         ]
-        to_stored = (self._to_stored @ to_upright).tolist()
+        to_stored = (self._placement.to_stored @ to_upright).tolist()
         colour, planes = self._contents()
         return colour.rgb([plane.warp(to_stored, (size, size)) for plane in planes])
 
     def gray(self, width: int) -> np.ndarray:
         """(height, width) uint8 of the whole upright picture."""
-        height = max(1, round(width * self._size[1] / self._size[0]))
+        size = width, max(1, round(width * self._placement.size[1] / self._placement.size[0]))
         colour, planes = self._contents()
-        to_stored = self._to_stored @ np.diag([self._size[0] / width, self._size[1] / height, 1])
-        return colour.gray(planes[0].warp(to_stored.tolist(), (width, height)))
+        return colour.gray(self._whole(planes[0], size))
+
+    def for_playback(self, width: int, height: int) -> av.VideoFrame:
+        """The whole upright picture as 8-bit BT.709, at an even size."""
+        colour, planes = self._contents()
+        halves = [self._whole(plane, (width // 2, height // 2)) for plane in planes]
+        gray = colour.gray(self._whole(planes[0], (width, height)))
+        converted = playback_planes(colour.rgb(halves), colour.gray(halves[0]), gray)
+        picture = av.VideoFrame(width, height, "yuv420p")
+        for plane, pixels in zip(picture.planes, converted, strict=True):
+            _view(plane, np.uint8)[:] = pixels
+        return picture
+
+    def _whole(self, plane: "_Plane", size: tuple[int, int]) -> np.ndarray:
+        width, height = self._placement.size
+        return plane.warp((self._placement.to_stored * [width / size[0], height / size[1], 1]).tolist(), size)
 
     def _contents(self) -> tuple[Colour, list["_Plane"]]:
         with self._lock:
+            if self._unpacked is None:
+                self._unpacked = _unpack(self._picture, self._placement.rows)
             return self._unpacked
 
-    @cached_property
-    def _unpacked(self) -> tuple[Colour, list["_Plane"]]:
-        picture = self._picture
-        if not _PLANAR_YUV.fullmatch(picture.format.name):
-            picture = picture.reformat(
-                format="yuv444p", dst_colorspace=Colorspace.ITU709, dst_color_range=ColorRange.JPEG
-            )
-        colour = Colour.of(picture)
-        rows = slice(None) if self._field is None else slice(self._field, None, 2)
-        sample = np.uint8 if colour.bits == 8 else np.uint16
-        views = [np.frombuffer(p, sample).reshape(p.height, -1)[rows, : p.width] for p in picture.planes[:3]]
-        return colour, [_Plane(view, black) for view, black in zip(views, colour.black, strict=True)]
+
+def _unpack(picture: av.VideoFrame, rows: slice) -> tuple[Colour, list["_Plane"]]:
+    if not _PLANAR_YUV.fullmatch(picture.format.name):
+        picture = picture.reformat(format="yuv444p", dst_colorspace=Colorspace.ITU709, dst_color_range=ColorRange.JPEG)
+    colour = Colour.of(picture)
+    views = [_view(plane, np.uint8 if colour.bits == 8 else np.uint16)[rows] for plane in picture.planes[:3]]
+    return colour, [_Plane(view, black) for view, black in zip(views, colour.black, strict=True)]
+
+
+def _view(plane: VideoPlane, sample: type[np.unsignedinteger]) -> np.ndarray:
+    """(height, width), without a copy."""
+    rows = np.frombuffer(plane, sample).reshape(plane.height, -1)
+    return rows[:, : plane.width]
 
 
 class _Plane:

@@ -6,6 +6,16 @@ from typing import Self
 import av
 import numpy as np
 
+# The values of FFmpeg's AVFieldOrder whose bottom field comes first.
+_BOTTOM_FIRST = (3, 5)
+
+
+@dataclass(frozen=True)
+class Placement:
+    size: tuple[int, int]  # Of the upright video.
+    to_stored: np.ndarray  # (3, 3) from upright pixels to 0..1 of the stored picture.
+    rows: slice  # Of an interlaced picture, only the field that was taken at the frame's time.
+
 
 @dataclass(frozen=True)
 class Orientation:
@@ -43,5 +53,34 @@ class Orientation:
         return np.array([down, across, [0, 0, 1]] if self.transpose else [across, down, [0, 0, 1]])
 
 
-def pixel_aspect(stream: av.VideoStream) -> float:
-    return float(stream.sample_aspect_ratio or 1)
+class Placer:
+    """Places the pictures of one stream, whose size may change on the way."""
+
+    def __init__(self, stream: av.VideoStream, size: tuple[int, int]) -> None:
+        self._stream = stream
+        self._size = size
+        self._header_size = stream.width, stream.height
+        self._known: dict[tuple[int, int, bool], Placement] = {}
+
+    def place(self, picture: av.VideoFrame) -> Placement:
+        kind = picture.width, picture.height, picture.interlaced_frame
+        if kind not in self._known:
+            self._known[kind] = self._work_out(picture)
+        return self._known[kind]
+
+    def _work_out(self, picture: av.VideoFrame) -> Placement:
+        codec = self._stream.codec_context
+        as_in_header = (picture.width, picture.height) == self._header_size
+        aspect = pixel_aspect(self._stream if as_in_header else codec)
+        orientation = Orientation.of(picture)
+        to_stored = orientation.upright_to_stored(orientation.upright_size(picture, aspect), self._size)
+        if not picture.interlaced_frame:
+            return Placement(self._size, to_stored, slice(None))
+        first_row = int(codec.field_order in _BOTTOM_FIRST)
+        # The rows of the top field lie half a row above those of a picture of half the height.
+        to_stored[1, 2] += (0.5 - first_row) / picture.height
+        return Placement(self._size, to_stored, slice(first_row, None, 2))
+
+
+def pixel_aspect(source: av.VideoStream | av.VideoCodecContext) -> float:
+    return float(source.sample_aspect_ratio or 1)

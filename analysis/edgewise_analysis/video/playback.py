@@ -1,0 +1,45 @@
+"""The MP4 file that the browser plays: the analysed frames at their `time_s`, the sound, and nothing else."""
+
+import heapq
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import av
+
+from edgewise_analysis.video.container import open_container
+from edgewise_analysis.video.info import VideoInfo
+from edgewise_analysis.video.repackaging import needs_transcoding, repackaged_picture
+from edgewise_analysis.video.sound import sound_packets
+from edgewise_analysis.video.transcoding import transcoded_picture
+
+# Negative times must stay negative: they become the edit list that hides a trimmed start.
+_MP4_OPTIONS = {"movflags": "+faststart", "avoid_negative_ts": "disabled", "use_editlist": "1"}
+
+
+def write_playback_copy(video: VideoInfo, target: Path, on_progress: Callable[[float], None]) -> None:
+    """`target` appears whole or not at all. `on_progress` gets 0..1 often, and may raise to cancel."""
+    on_progress(0.0)
+    with TemporaryDirectory(dir=target.parent, prefix=".playback-") as folder:
+        draft = Path(folder, "draft.mp4").absolute()
+        _write(video, draft, on_progress)
+        on_progress(1.0)
+        draft.replace(target)
+
+
+def _write(video: VideoInfo, draft: Path, on_progress: Callable[[float], None]) -> None:
+    picture_packets = transcoded_picture if needs_transcoding(video) else repackaged_picture
+    # Picture and sound are read apart, so that neither piles up in memory however the file interleaves them.
+    with (
+        open_container(video.path) as picture_source,
+        open_container(video.path) as sound_source,
+        av.open(f"file:{draft}", "w", "mp4", container_options=_MP4_OPTIONS) as output,
+    ):
+        tracks = picture_packets(video, picture_source, output), sound_packets(video, sound_source, output)
+        for packet in heapq.merge(*tracks, key=_decoding_time_s):
+            on_progress(min(max(_decoding_time_s(packet) / video.duration_s, 0.0), 1.0))
+            output.mux(packet)
+
+
+def _decoding_time_s(packet: av.Packet) -> float:
+    return float((packet.dts or 0) * packet.time_base)
