@@ -34,7 +34,7 @@ class User(Record, AbstractBaseUser):
     USERNAME_FIELD = "email"
 
     @classmethod
-    def normalize_username(cls, username: str) -> str:  # type: ignore[override]
+    def normalize_username(cls, username: str) -> str:
         return super().normalize_username(username).strip().lower()
 
 

@@ -1,1 +1,1 @@
-"""Settings, addresses, and the web server and worker that the apps run in."""
+"""Settings, addresses, and the plumbing that the apps share."""

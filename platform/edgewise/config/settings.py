@@ -16,6 +16,7 @@ DATA_FOLDER.mkdir(mode=0o700, parents=True, exist_ok=True)
 DATABASE_URL, REDIS_URL = environment.production_urls()
 EMBEDDED = not DATABASE_URL
 PUBLIC_URL = environment.public_url()
+DEFAULT_URL = "http://127.0.0.1:8000"
 DEBUG = os.environ.get("EDGEWISE_DEBUG") == "1"
 SECRET_KEY = os.environ.get("EDGEWISE_SECRET_KEY") or environment.stored_secret_key(DATA_FOLDER)
 
@@ -85,6 +86,7 @@ if EMBEDDED:
         }
     }
     CELERY_BROKER_TRANSPORT = "edgewise.config.broker:Transport"
+    CELERY_BROKER_URL = "embedded"  # Only a name for the log: the transport knows its file.
     CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.1}
 else:
     DATABASES = {"default": dj_database_url.parse(DATABASE_URL)}
@@ -135,12 +137,13 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_PARSER_CLASSES": ["edgewise.config.rest.JsonParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PAGINATION_CLASS": "edgewise.config.api.Pagination",
+    "DEFAULT_PAGINATION_CLASS": "edgewise.config.rest.Pagination",
     "DEFAULT_METADATA_CLASS": None,
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "edgewise.config.errors.api_error_response",
+    "EXCEPTION_HANDLER": "edgewise.config.rest.error_response",
+    "UNICODE_JSON": False,  # An error may quote half a surrogate pair from the request, which UTF-8 cannot hold.
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
 SPECTACULAR_SETTINGS = {

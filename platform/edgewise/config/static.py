@@ -2,6 +2,7 @@
 
 import hashlib
 import mimetypes
+import re
 from functools import lru_cache
 from pathlib import Path
 
@@ -15,11 +16,12 @@ from edgewise.config.compression import gzipped_response
 
 # Python's own table: the Windows registry often calls JavaScript text/plain, which browsers refuse to run.
 CONTENT_TYPES = mimetypes.MimeTypes()
+PLAIN_NAME = re.compile(r"(?:[\w-][\w.-]{0,99}/){0,9}[\w-][\w.-]{0,99}", re.ASCII)
 
 
 @require_safe
 def static_file(request: HttpRequest, name: str) -> HttpResponse:
-    found = finders.find(str(Path(name)))
+    found = PLAIN_NAME.fullmatch(name) and finders.find(str(Path(name)))
     if not found or not (path := Path(found)).is_file():
         raise Http404
     packed, etag = _packed(path, path.stat().st_mtime_ns)

@@ -1,14 +1,17 @@
-"""Changes to athletes and sessions. Callers check access first; a refusal is a ValidationError."""
+"""Changes to athletes, sessions and videos. Callers check access first; a refusal is a ValidationError."""
 
 import datetime
+from typing import Any
 
-from django.db import transaction
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
 from django.db.models import ProtectedError
 
 from edgewise.accounts import access
 from edgewise.accounts.models import Invitation, Member
+from edgewise.config import live
 from edgewise.config.errors import ConflictError
-from edgewise.training.models import Athlete, Session
+from edgewise.training.models import Athlete, Session, Video
 
 
 def open_session(member: Member, *, date: datetime.date, title: str = "") -> Session:
@@ -19,6 +22,14 @@ def open_session(member: Member, *, date: datetime.date, title: str = "") -> Ses
     return sessions.get_or_create(opened_by=access.own_athlete(member), date=date, defaults={"title": title})[0]
 
 
+def change_session(session: Session, **changes: Any) -> None:
+    try:
+        with transaction.atomic():
+            Session.objects.filter(pk=session.pk).update(**changes)
+    except IntegrityError:
+        raise ValidationError({"date": "This athlete already has a session of their own on that day."}) from None
+
+
 @transaction.atomic
 def delete_athlete(athlete: Athlete) -> None:
     Invitation.objects.filter(athlete=athlete).delete()
@@ -27,6 +38,22 @@ def delete_athlete(athlete: Athlete) -> None:
 
 def delete_session(session: Session) -> None:
     _delete_unless_filmed(session, "session")
+
+
+def lock_video(video: Video) -> bool:
+    """Whoever changes what hangs on a video locks it first, which rules out deadlocks. False if it is gone."""
+    return Video.objects.select_for_update().filter(pk=video.pk).exists()
+
+
+def move_video(video: Video, athlete: Athlete) -> None:
+    Video.objects.filter(pk=video.pk).update(athlete=athlete)
+    live.video_changed(video.pk, video.session_id)
+
+
+@transaction.atomic
+def delete_video(video: Video) -> None:
+    if lock_video(video):
+        video.delete()
 
 
 def _delete_unless_filmed(owner: Athlete | Session, kind: str) -> None:

@@ -1,0 +1,117 @@
+"""/api/videos/ and /api/jobs/."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+
+from django.http import HttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins
+from rest_framework.decorators import action
+from rest_framework.exceptions import NotFound
+from rest_framework.permissions import SAFE_METHODS
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from edgewise.accounts import access
+from edgewise.accounts.scoping import ScopedViewSet
+from edgewise.analyses import corrections, jobs, serializers
+from edgewise.analyses.models import Job, Result
+from edgewise.config.compression import gzipped_response
+from edgewise.training import services
+from edgewise.training.models import Video
+from edgewise_analysis.pose.track import PoseTrack
+
+# A page asks for one window after another of the same track, and a track's file never changes.
+_load_track = lru_cache(maxsize=2)(PoseTrack.load)
+
+
+class VideoViewSet(mixins.RetrieveModelMixin, mixins.DestroyModelMixin, ScopedViewSet):
+    """Videos, each with its job. A video is made by finishing an upload."""
+
+    queryset = Video.objects.none()
+    visible = staticmethod(serializers.videos_to_show)
+    serializer_class = serializers.VideoSerializer
+
+    def check_object_permissions(self, request: Request, obj: Video) -> None:
+        access.require(request.method in SAFE_METHODS or access.can_edit_video(self.member, obj))
+
+    @extend_schema(parameters=[serializers.VideoFilterSerializer])
+    def list(self, request: Request) -> Response:
+        filters = self.checked(serializers.VideoFilterSerializer, request.query_params)
+        return self.paged(self.get_queryset().filter(**filters))
+
+    def partial_update(self, request: Request, pk: str) -> Response:
+        """Moves the video to another athlete, or sets its capture rate and measures the stored track again."""
+        video = self.get_object()
+        changes = self.checked(serializers.VideoSerializer, request.data, partial=True)
+        if "athlete" in changes:
+            services.move_video(video, changes["athlete"])
+        if "capture_fps" in changes:
+            corrections.set_capture_fps(video, changes["capture_fps"])
+        return self.retrieve(request)
+
+    def perform_destroy(self, instance: Video) -> None:
+        services.delete_video(instance)
+
+    @extend_schema(responses=OpenApiTypes.OBJECT)
+    @action(detail=True)
+    def result(self, request: Request, pk: str) -> HttpResponse:
+        """The measurements, as `edgewise analyze` writes them."""
+        with self._result() as result:
+            return gzipped_response(request, result.path.read_bytes(), "application/json")
+
+    @extend_schema(parameters=[serializers.PoseWindowSerializer], responses=OpenApiTypes.OBJECT)
+    @action(detail=True)
+    def pose(self, request: Request, pk: str) -> Response:
+        """The skeleton in each frame of a stretch of at most 30 seconds."""
+        with self._result() as result:
+            window = self.checked(serializers.PoseWindowSerializer, request.query_params)
+            return Response(_load_track(result.track_path).overlay(window["start_s"], window["end_s"]))
+
+    @extend_schema(request=serializers.ClickSerializer)
+    @action(detail=True, methods=["post"])
+    def follow(self, request: Request, pk: str) -> Response:
+        """Stores a click on the right person and tracks again."""
+        corrections.follow(self.get_object(), **self.checked(serializers.ClickSerializer, request.data))
+        return self.retrieve(request)
+
+    @extend_schema(responses={200: serializers.VideoSerializer})
+    @follow.mapping.delete
+    def forget_clicks(self, request: Request, pk: str) -> Response:
+        """Forgets every click and tracks again."""
+        corrections.forget_clicks(self.get_object())
+        return self.retrieve(request)
+
+    @contextmanager
+    def _result(self) -> Iterator[Result]:
+        try:
+            yield self.get_object().result
+        except (Result.DoesNotExist, FileNotFoundError):
+            raise NotFound("This video has no result at the moment.") from None
+
+
+class JobViewSet(mixins.RetrieveModelMixin, ScopedViewSet):
+    """The analysis of a video. It keeps its id through retries and reruns."""
+
+    queryset = Job.objects.none()
+    visible = staticmethod(access.visible_jobs)
+    serializer_class = serializers.JobSerializer
+
+    def check_object_permissions(self, request: Request, obj: Job) -> None:
+        access.require(request.method in SAFE_METHODS or access.can_edit_video(self.member, obj.video))
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def cancel(self, request: Request, pk: str) -> Response:
+        """Stops a queued or running job. An earlier result stays."""
+        jobs.cancel(self.get_object())
+        return self.retrieve(request)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def retry(self, request: Request, pk: str) -> Response:
+        """Queues a failed or cancelled job again."""
+        jobs.retry(self.get_object())
+        return self.retrieve(request)

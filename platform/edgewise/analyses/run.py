@@ -1,0 +1,182 @@
+"""One run of a job: from the uploaded file to the playback copy and the stored result."""
+
+import gzip
+import json
+import logging
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+
+from django.db import transaction
+
+from edgewise.analyses import jobs
+from edgewise.analyses.models import Click, Job, Result
+from edgewise.analyses.progress import DisownedError, Progress, heartbeat
+from edgewise.config import disk, live
+from edgewise.training.cleanup import remove_files_if_deleted
+from edgewise.training.models import Video
+from edgewise.training.services import lock_video
+from edgewise_analysis import pipeline
+from edgewise_analysis.errors import AnalysisError, NobodyThereError
+from edgewise_analysis.pose.track import AthleteHint, PoseTrack
+from edgewise_analysis.video import VideoInfo, VideoLimits, needs_transcoding, probe, write_playback_copy
+
+logger = logging.getLogger(__name__)
+
+UNEXPECTED = "Something went wrong in Edgewise. Try again; the server's log has the details."
+
+
+def run_job(job_id: str, worker: str) -> None:
+    """Does nothing unless the job is queued, so it is safe to call twice."""
+    if job := jobs.claim(job_id, worker):
+        with heartbeat(job):
+            Run(job).execute()
+
+
+class Run:
+    """Each step skips what is already up to date, so a rerun or a resumed job does only the rest."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.video = job.video
+        self.progress = Progress(job)
+        self.drafts = self.video.folder / f"run-{job.run_id}"
+        self.problems: list[str] = []
+
+    def execute(self) -> None:
+        try:
+            with suppress(DisownedError), self._noting_problems():
+                self._make_drafts_folder()
+                self._steps()
+        finally:
+            shutil.rmtree(self.drafts, ignore_errors=True)
+            remove_files_if_deleted(self.video.pk)
+        if self.problems:
+            jobs.fail(self.job, self.problems[0])
+        else:
+            jobs.finish(self.job)
+
+    def _steps(self) -> None:
+        info = self._probe()
+        slow_copy = not self.video.playable and needs_transcoding(info)
+        # A slow copy waits for the result, unless the analysis keeps killing the worker and may never give one.
+        copy_last = slow_copy and self.job.attempts < jobs.MAX_ATTEMPTS
+        if not copy_last:
+            with self._noting_problems():
+                self._make_playable(info, until=0.3 if slow_copy else 0.02)
+        with self._noting_problems():
+            self._analyse(info, until=0.7 if copy_last else 0.99)
+        if copy_last:
+            self._make_playable(info, until=1.0)
+
+    def _probe(self) -> VideoInfo:
+        self.progress.step(until=0.0)("Reading the video", 0.0)
+        info = probe(self.video.original_path, VideoLimits.from_environment())
+        with self._writing():
+            Video.objects.filter(pk=self.video.pk).update(
+                duration_s=info.duration_s, width=info.width, height=info.height, tagged_capture_fps=info.capture_fps
+            )
+        return info
+
+    def _make_playable(self, info: VideoInfo, *, until: float) -> None:
+        if self.video.playable:
+            return
+        on_progress = partial(self.progress.step(until=until), "Making the video playable")
+        on_progress(0.0)
+        draft = self.drafts / "playback.mp4"
+        write_playback_copy(info, draft, on_progress)
+        disk.flush_file(draft)
+        with self._writing():
+            disk.move_into_place(draft, self.video.playback_path)
+            Video.objects.filter(pk=self.video.pk).update(playable=True)
+
+    def _analyse(self, info: VideoInfo, *, until: float) -> None:
+        earlier = Result.objects.filter(video=self.video).first()
+        clicks = list(self.video.clicks.all())
+        result = Result(video=self.video, click_ids=[str(c.pk) for c in clicks], capture_fps=self.video.capture_fps)
+        if earlier and earlier.click_ids == result.click_ids:
+            if earlier.capture_fps == result.capture_fps:
+                return
+            result.track_id, track = earlier.track_id, PoseTrack.load(earlier.track_path)
+        else:
+            try:
+                result.track_id, track = uuid.uuid4(), self._track(info, clicks, until=until)
+            except NobodyThereError as error:
+                self._drop(clicks[-1], error)
+                self._analyse(info, until=until)
+                return
+            track.save(self.drafts / result.track_path.name)
+        self._measure(info, track, result)
+        self._store(result)
+
+    def _track(self, info: VideoInfo, clicks: list[Click], *, until: float) -> PoseTrack:
+        hints = [AthleteHint(click.time_s, click.x, click.y) for click in clicks]
+        on_progress = self.progress.step(until=until)
+        return pipeline.track_athlete(info, sport=self.video.sport, hints=hints, on_progress=on_progress)
+
+    def _drop(self, click: Click, error: NobodyThereError) -> None:
+        with self._writing():
+            click.delete()
+        self.problems.append(f"{error} That click was dropped.")
+
+    def _measure(self, info: VideoInfo, track: PoseTrack, result: Result) -> None:
+        self.progress.step(until=1.0)("Measuring", 0.0)
+        report = pipeline.measure(info, track, sport=self.video.sport, capture_fps=result.capture_fps)
+        result.athlete_found = report["athlete_found"]
+        result.jump_count = len(report["jumps"])
+        result.versions = report["versions"]
+        text = json.dumps(report, allow_nan=False, separators=(",", ":"))
+        (self.drafts / result.path.name).write_bytes(gzip.compress(text.encode(), compresslevel=6))
+
+    def _store(self, result: Result) -> None:
+        kept = {result.path, result.track_path}
+        new = [path for path in kept if (self.drafts / path.name).exists()]
+        for path in new:
+            disk.flush_file(self.drafts / path.name)
+        with self._writing():
+            for path in new:
+                disk.move_into_place(self.drafts / path.name, path)
+            Result.objects.filter(video=self.video).delete()
+            result.save()
+            # Listed while this run owns the job, so that a later run's files are never among them.
+            outdated = set(self._files("result-*") + self._files("track-*")) - kept
+        for path in outdated:
+            with suppress(OSError):  # Windows keeps a file that is being read; the next result removes it.
+                path.unlink()
+
+    def _make_drafts_folder(self) -> None:
+        with self._writing():
+            abandoned = self._files("run-*")
+            self.drafts.mkdir()
+        for folder in abandoned:
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def _files(self, pattern: str) -> list[Path]:
+        return list(self.video.folder.glob(pattern))
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        """A transaction that only the job's present run can enter, and that holds off cancelling until it ends."""
+        with transaction.atomic():
+            lock_video(self.video)
+            if not jobs.beat(self.job):
+                raise DisownedError
+            yield
+            live.video_changed(self.video.pk, self.video.session_id)
+
+    @contextmanager
+    def _noting_problems(self) -> Iterator[None]:
+        try:
+            yield
+        except DisownedError:
+            raise
+        except AnalysisError as error:
+            self.problems.append(str(error))
+        except Exception:
+            if not jobs.same_run(self.job).exists():  # Its files were taken away, which is no fault.
+                raise DisownedError from None
+            logger.exception("Job %s failed", self.job.pk)
+            self.problems.append(UNEXPECTED)

@@ -1,0 +1,90 @@
+"""A video with its job and result, as the API and the sockets show it."""
+
+from typing import Any
+
+from django.db.models import Count, QuerySet
+from django.urls import reverse
+from rest_framework import serializers
+
+from edgewise.accounts import access
+from edgewise.accounts.models import Member
+from edgewise.accounts.scoping import VisibleId
+from edgewise.analyses.models import Job
+from edgewise.config.fields import FiniteFloat
+from edgewise.training.models import Video
+from edgewise.training.serializers import UploadFilterSerializer, capture_fps_field
+
+MAX_POSE_WINDOW_S = 30.0
+
+
+def videos_to_show(member: Member) -> QuerySet[Video]:
+    """The visible videos with all that VideoSerializer reads, in one query."""
+    videos = access.visible_videos(member).select_related("athlete", "job", "result")
+    return videos.annotate(click_count=Count("clicks")).order_by("created_at", "id")
+
+
+class JobSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Job
+        fields = read_only_fields = ["id", "video", "state", "stage", "progress", "time_left_s", "error"]
+
+
+class VideoSerializer(serializers.ModelSerializer):
+    athlete = VisibleId(access.visible_athletes)
+    athlete_name = serializers.CharField(source="athlete.name", read_only=True)
+    capture_fps = capture_fps_field()
+    playback_url = serializers.SerializerMethodField()
+    has_result = serializers.SerializerMethodField()
+    result_id = serializers.UUIDField(source="result.pk", read_only=True, allow_null=True)
+    athlete_found = serializers.BooleanField(source="result.athlete_found", read_only=True, allow_null=True)
+    jump_count = serializers.IntegerField(source="result.jump_count", read_only=True, allow_null=True)
+    click_count = serializers.IntegerField(read_only=True)
+    can_edit = serializers.SerializerMethodField()
+    job = JobSerializer(read_only=True)
+
+    class Meta:
+        model = Video
+        read_only_fields = [
+            "session",
+            "filename",
+            "size",
+            "sport",
+            "tagged_capture_fps",
+            "duration_s",
+            "width",
+            "height",
+        ]
+        fields = [
+            *["id", "created_at", "athlete", "athlete_name", "capture_fps", *read_only_fields, "playback_url"],
+            *["has_result", "result_id", "athlete_found", "jump_count", "click_count", "can_edit", "job"],
+        ]
+
+    def get_playback_url(self, video: Video) -> str | None:
+        return reverse("playback", args=[video.pk]) if video.playable else None
+
+    def get_has_result(self, video: Video) -> bool:
+        return hasattr(video, "result")
+
+    def get_can_edit(self, video: Video) -> bool:
+        return access.can_edit_video(self.context["member"], video)
+
+
+class VideoFilterSerializer(UploadFilterSerializer):
+    athlete = serializers.UUIDField(required=False)
+
+
+class ClickSerializer(serializers.Serializer):
+    time_s = FiniteFloat(min_value=0, help_text="Playback seconds.")
+    x = FiniteFloat(min_value=0, max_value=1, help_text="From the left edge of the upright picture.")
+    y = FiniteFloat(min_value=0, max_value=1, help_text="From the top edge.")
+
+
+class PoseWindowSerializer(serializers.Serializer):
+    start_s = FiniteFloat(min_value=0)
+    end_s = FiniteFloat(min_value=0)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        # Rounded, because 32.2 - 2.2 is a hair over 30.
+        if not 0 <= round(attrs["end_s"] - attrs["start_s"], 6) <= MAX_POSE_WINDOW_S:
+            raise serializers.ValidationError({"end_s": f"Ask for up to {MAX_POSE_WINDOW_S:g} s after start_s."})
+        return attrs

@@ -1,0 +1,36 @@
+"""Small generated videos with nobody in them, and a stand-in for the analysis where a test is about the server."""
+
+import av
+import numpy as np
+
+from edgewise_analysis.body.skeleton import Joint
+from edgewise_analysis.pose.track import PoseTrack
+
+
+def write_clip(path, codec="libx264", frames=12):
+    """Browsers play H.264 as it is, whereas `mpeg4` needs transcoding."""
+    with av.open(str(path), "w", format="mp4") as container:
+        stream = container.add_stream(codec, rate=30, width=160, height=96, pix_fmt="yuv420p")
+        for index in range(frames):
+            picture = np.full((96, 160, 3), 60 + index, np.uint8)
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="rgb24")))
+        container.mux(stream.encode())
+    return path
+
+
+def empty_track(frames=12):
+    return PoseTrack(
+        times_s=np.arange(frames) / 30,
+        points_px=np.full((frames, len(Joint), 2), np.nan),
+        visibility=np.zeros((frames, len(Joint))),
+        world_m=np.full((frames, len(Joint), 3), np.nan),
+        confidence=np.zeros(frames),
+        background_px=np.zeros((frames, 2)),
+        cuts_s=np.empty(0),
+        size_px=np.array([160.0, 96.0]),
+        estimator="test",
+    )
+
+
+def empty_report(video, track, *, sport, capture_fps=None):
+    return {"athlete_found": False, "jumps": [], "video": {"capture_fps": capture_fps}, "versions": {"pose": "test"}}
