@@ -1,0 +1,47 @@
+// Keyboard control. The report's template lists these keys for the user.
+
+import { clamp } from "../lib/numbers.js";
+
+function changeSpeed(speeds, by) {
+  const options = [...speeds.querySelectorAll("input")];
+  options[clamp(options.findIndex((option) => option.checked) + by, 0, options.length - 1)].click();
+}
+
+/** Whether the focused element has its own use for this key. */
+function isTaken({ target, key }) {
+  if (target.closest("dialog, select, input:not([type=range], [type=radio])")) return true;
+  return key === " " && target.matches("button, summary");
+}
+
+export function connectKeys(player, jumps, parts) {
+  const move = (direction) => (event) =>
+    event.shiftKey ? player.seek(player.position_s + direction) : player.step(direction);
+  const actions = {
+    " ": () => player.toggle(),
+    k: () => player.toggle(),
+    arrowleft: move(-1),
+    arrowright: move(1),
+    home: () => player.seek(0),
+    end: () => player.seek(player.duration_s),
+    p: () => jumps.loopNeighbour(-1),
+    n: () => jumps.loopNeighbour(1),
+    escape: () => player.setLoop(null),
+    "-": () => changeSpeed(parts.speeds, -1),
+    "+": () => changeSpeed(parts.speeds, 1),
+    "=": () => changeSpeed(parts.speeds, 1),
+    s: () => parts.skeleton.click(),
+    m: () => parts.mute.click(),
+    f: () => parts.fullscreen.click(),
+    w: () => parts.wrongPerson.click(),
+    "?": () => parts.help.click(),
+  };
+  document.addEventListener("keydown", (event) => {
+    const action = actions[event.key?.toLowerCase()];
+    if (!action || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || isTaken(event)) return;
+    event.preventDefault();
+    action(event);
+  });
+  // A button clicked with the mouse would otherwise keep the focus, and with it the space bar.
+  parts.layout.addEventListener("mousedown", (event) => event.target.closest("button") && event.preventDefault());
+  parts.help.addEventListener("click", () => parts.keys.showModal());
+}

@@ -1,0 +1,27 @@
+// A jump's figures in words.
+
+const UNKNOWN_BECAUSE = {
+  lost: "The athlete was lost at take-off or landing.",
+  slowed: "The flight is longer than anyone can jump, so this looks like slow motion. Set the capture rate below.",
+};
+
+/** Errors round up, so that they never look smaller than they are. */
+function measure(value, error, decimals, unit) {
+  if (value === null) return { value: "unknown", error: "" };
+  const step = 10 ** -decimals;
+  const margin = error === null ? "error unknown" : `± ${(Math.ceil(error / step - 1e-6) * step).toFixed(decimals)} ${unit}`;
+  return { value: `${value.toFixed(decimals)} ${unit}`, error: margin };
+}
+
+export function airTime(jump) {
+  return measure(jump.air_time_s, jump.air_time_error_s, 2, "s");
+}
+
+export function height(jump) {
+  const centimetres = (metres) => (metres === null ? null : metres * 100);
+  return measure(centimetres(jump.height_m), centimetres(jump.height_error_m), 0, "cm");
+}
+
+export function whyUnknown(jump) {
+  return UNKNOWN_BECAUSE[jump.unknown_because];
+}

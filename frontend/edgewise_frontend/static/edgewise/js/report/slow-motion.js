@@ -1,0 +1,31 @@
+// What the report assumes about slow motion, and the form that corrects it.
+
+const rate = (fps) => `${Number(fps.toFixed(2))} frames a second`;
+
+function source({ capture_fps, tagged_capture_fps }) {
+  const tag = tagged_capture_fps
+    ? `The file says it was filmed at ${rate(tagged_capture_fps)}.`
+    : "The file does not say that it is slow motion.";
+  return capture_fps ? `You set ${rate(capture_fps)}. ${tag}` : tag;
+}
+
+function speed({ slow_factor }) {
+  return Math.abs(slow_factor - 1) < 0.01 ? "no" : `slowed ${Number(slow_factor.toFixed(2))}×`;
+}
+
+/** Returns the function that shows a video and its result. `onSet` gets the rate, or null to go by the file. */
+export function connectSlowMotion({ slowMotion, slowFactor, slowSource, slowForm }, onSet) {
+  const input = slowForm.elements.capture_fps;
+  slowForm.addEventListener("submit", (event) => {
+    event.preventDefault();
+    onSet(input.valueAsNumber || null);
+  });
+  return (video, result) => {
+    slowMotion.hidden = false;
+    slowMotion.open ||= result.jumps.some((jump) => jump.unknown_because === "slowed");
+    slowFactor.textContent = speed(result.video);
+    slowSource.textContent = `${source(video)} It plays at ${rate(result.video.frame_rate)}.`;
+    slowForm.hidden = !video.can_edit;
+    input.value = video.capture_fps ?? "";
+  };
+}

@@ -1,0 +1,59 @@
+// The session page's upload form: whose videos they are, and the files, chosen or dropped anywhere on the page.
+
+import { api, persistently } from "../lib/api.js";
+import { partsOf, say } from "../lib/dom.js";
+import { queue, resumed } from "./queue.js";
+import { showUploads } from "./rows.js";
+
+const form = document.getElementById("upload");
+const parts = partsOf(form);
+const { session } = form.dataset;
+/** Files that were given before the form said whose they are. */
+const held = [];
+
+async function uploadFiles(files) {
+  held.push(...files);
+  if (!held.length) return;
+  parts.slowMotion.open ||= !form.elements.capture_fps.validity.valid;
+  const valid = form.reportValidity();
+  say(parts.notice, valid ? "" : `Fill in the form above, and this starts: ${held.map((file) => file.name).join(", ")}`);
+  if (!valid) return;
+  const { athlete, capture_fps } = form.elements;
+  const fields = { session, athlete: athlete.value, capture_fps: capture_fps.valueAsNumber || null };
+  for (const file of held.splice(0)) {
+    await queue.add(file, fields).catch(() => say(parts.notice, `${file.name} cannot be read. Is it a folder?`));
+  }
+}
+
+/** An unfinished upload already knows its athlete, so its file needs no form. */
+function chooseAgain(upload) {
+  parts.again.onchange = async () => {
+    const [file] = parts.again.files;
+    parts.again.value = "";
+    const same = await queue.resume(upload, file);
+    say(parts.notice, same ? "" : `${file.name} is not the file that was being uploaded as ${upload.filename}.`);
+  };
+  parts.again.click();
+}
+
+form.addEventListener("submit", (event) => event.preventDefault());
+form.addEventListener("change", ({ target }) => {
+  if (target === parts.again) return;
+  uploadFiles([...parts.files.files]);
+  parts.files.value = "";
+});
+document.addEventListener("dragover", (event) => {
+  event.preventDefault();
+  form.classList.add("dropping");
+});
+document.addEventListener("dragleave", () => form.classList.remove("dropping"));
+document.addEventListener("drop", (event) => {
+  event.preventDefault();
+  form.classList.remove("dropping");
+  uploadFiles(event.dataTransfer.files);
+});
+
+showUploads(document.getElementById("uploads"), session, chooseAgain);
+await resumed;
+const unfinished = await persistently(() => api("GET", `/api/uploads/?session=${session}&page_size=1000`));
+for (const upload of unfinished.results) queue.expect(upload);

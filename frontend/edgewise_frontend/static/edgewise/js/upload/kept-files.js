@@ -1,0 +1,44 @@
+// Keeps the files of unfinished uploads in IndexedDB, by upload id, so that they go on after a reload.
+// Keeping is a convenience: where the browser refuses, as in private windows, the page asks for the file again.
+
+// Browsers store a copy, not a reference, so a larger file would cost more than choosing it again.
+const MAX_KEPT_BYTES = 512 * 1024 ** 2;
+
+let database;
+
+function open() {
+  return new Promise((resolve, reject) => {
+    const request = indexedDB.open("edgewise", 1);
+    request.onupgradeneeded = () => request.result.createObjectStore("uploads", { keyPath: "id" });
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+}
+
+/** The result of the request that `ask` makes of the store, or null where the browser refuses. */
+async function transact(mode, ask) {
+  try {
+    const transaction = (await (database ??= open())).transaction("uploads", mode);
+    const request = ask(transaction.objectStore("uploads"));
+    return await new Promise((resolve) => {
+      transaction.oncomplete = () => resolve(request.result);
+      transaction.onabort = () => resolve(null);
+    });
+  } catch {
+    return null;
+  }
+}
+
+/** Whether the file was kept. */
+export async function keep(upload, file) {
+  if (file.size > MAX_KEPT_BYTES) return false;
+  return (await transact("readwrite", (store) => store.put({ id: upload.id, upload, file }))) !== null;
+}
+
+export function forget(id) {
+  return transact("readwrite", (store) => store.delete(id));
+}
+
+export async function keptFiles() {
+  return (await transact("readonly", (store) => store.getAll())) ?? [];
+}

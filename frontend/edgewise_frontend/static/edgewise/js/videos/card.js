@@ -1,0 +1,39 @@
+// One video in a list.
+
+import { fromTemplate, say } from "../lib/dom.js";
+import { clock, count, facts } from "../lib/format.js";
+import { openMenu } from "./menu.js";
+import { jobStatus } from "./status.js";
+
+function findings(video) {
+  if (!video.has_result) return "";
+  if (!video.athlete_found) return "Nobody found";
+  return video.jump_count ? count(video.jump_count, "jump") : "No jumps found";
+}
+
+export class Card {
+  #parts = fromTemplate("video-card");
+  #showJob = jobStatus(this.#parts.job);
+  root = this.#parts.root;
+
+  /** `heading(video)` is what tells this video from its neighbours: its athlete, or its session. */
+  constructor(heading, onDeleted) {
+    this.heading = heading;
+    this.onDeleted = onDeleted;
+  }
+
+  show(video) {
+    const parts = this.#parts;
+    const viewable = video.has_result || video.playback_url;
+    this.root.dataset.state = video.job.state;
+    parts.link.href = parts.open.href = `/videos/${video.id}/`;
+    say(parts.link, this.heading(video));
+    say(parts.details, facts(video.filename, video.duration_s && clock(video.duration_s, 0)));
+    say(parts.findings, findings(video));
+    say(parts.open, viewable && (video.has_result ? "Open report" : "Watch"));
+    parts.menu.hidden = !video.can_edit;
+    parts.menu.ariaLabel = `Options for ${video.filename}`;
+    parts.menu.onclick = () => openMenu(video, { onMoved: (moved) => this.show(moved), onDeleted: this.onDeleted });
+    this.#showJob(video);
+  }
+}

@@ -1,0 +1,72 @@
+"""An admin's view of the organisation's members and invitations."""
+
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from edgewise.accounts import access, services
+from edgewise.accounts.forms import InvitationForm, RolesForm
+from edgewise.accounts.models import Member
+from edgewise.config.pages import member_page, page_of, perform, posted, submit
+
+
+@member_page
+def members(request: HttpRequest, admin: Member) -> HttpResponse:
+    access.require(access.can_manage_members(admin))
+    context = {
+        "members": page_of(request, access.visible_members(admin)),
+        "invitations": page_of(request, access.visible_invitations(admin), "invitations"),
+        "now": timezone.now(),
+    }
+    return render(request, "accounts/members.html", context)
+
+
+@member_page
+def invite(request: HttpRequest, admin: Member) -> HttpResponse:
+    access.require(access.can_manage_members(admin))
+
+    def create(**fields: Any) -> HttpResponse:
+        _, secret = services.invite(admin, **fields)
+        site = settings.PUBLIC_URL or request.build_absolute_uri("/").removesuffix("/")
+        messages.info(request, site + services.invitation_path(secret), extra_tags="invitation")
+        return redirect("members")
+
+    form = InvitationForm(admin, posted(request))
+    return submit(form, create) or render(request, "accounts/invite.html", {"form": form})
+
+
+@member_page
+@require_POST
+def revoke_invitation(request: HttpRequest, admin: Member, pk: UUID) -> HttpResponse:
+    get_object_or_404(access.visible_invitations(admin), pk=pk).delete()
+    messages.success(request, "The invitation's link no longer works.")
+    return redirect("members")
+
+
+@member_page
+def edit_member(request: HttpRequest, admin: Member, pk: UUID) -> HttpResponse:
+    member = get_object_or_404(access.visible_members(admin), pk=pk)
+
+    def save(roles: list[str]) -> HttpResponse:
+        services.set_roles(member, roles)
+        messages.success(request, f"The roles of {member} were saved.")
+        return redirect("home" if member == admin and not member.is_admin else "members")
+
+    form = RolesForm(posted(request), initial={"roles": member.roles})
+    return submit(form, save) or render(request, "accounts/member.html", {"form": form, "member": member})
+
+
+@member_page
+@require_POST
+def remove_member(request: HttpRequest, admin: Member, pk: UUID) -> HttpResponse:
+    member = get_object_or_404(access.visible_members(admin), pk=pk)
+    then = "login" if member == admin else "members"
+    return perform(
+        request, lambda: services.remove_member(member), done=f"{member} was removed.", then=then, back="members"
+    )
