@@ -1,0 +1,26 @@
+"""Array types. Each use states its shape in a comment or docstring."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+Image = NDArray[np.uint8]
+
+
+def runs(mask: Mask) -> list[tuple[int, int]]:
+    """The stretches of true values, each as (first index, index past the last)."""
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def interpolate(at: Floats, known_at: Floats, values: Floats) -> Floats:
+    """Linear interpolation along the first axis of `values`, holding the ends."""
+    position = np.interp(at, known_at, np.arange(len(known_at)))
+    below = position.astype(int)
+    above = np.ceil(position).astype(int)
+    share = (position - below).reshape(-1, *[1] * (values.ndim - 1))
+    return values[below] * (1 - share) + values[above] * share

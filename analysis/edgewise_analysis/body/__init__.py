@@ -1,0 +1,1 @@
+"""The human body: keypoint layouts, joint angles and virtual cameras."""

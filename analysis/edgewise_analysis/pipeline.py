@@ -1,0 +1,74 @@
+"""A video's way to its result. The command and the worker both call these two steps."""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+from importlib.metadata import version
+from typing import Any
+
+from edgewise_analysis.arrays import Floats
+from edgewise_analysis.body.angles import hinge_angles_deg
+from edgewise_analysis.folders import model_folder
+from edgewise_analysis.pose.blazepose import BlazePose
+from edgewise_analysis.pose.estimator import PoseEstimator
+from edgewise_analysis.pose.track import AthleteHint, PoseTrack
+from edgewise_analysis.pose.tracker import OnProgress, find_track
+from edgewise_analysis.sports import SPORTS, analyser_for
+from edgewise_analysis.video import VideoInfo
+
+RESULT_FORMAT = 1
+
+
+@cache
+def pose_estimator() -> PoseEstimator:
+    return BlazePose(model_folder())
+
+
+def load_networks() -> None:
+    """Loads now what the first analysis would wait for."""
+    pose_estimator()
+    for sport in SPORTS:
+        analyser_for(sport)
+
+
+def track_athlete(
+    video: VideoInfo,
+    *,
+    sport: str,
+    hints: Sequence[AthleteHint] = (),
+    on_progress: OnProgress = lambda stage, share: None,
+) -> PoseTrack:
+    """The slow step. Of two hints that disagree the later wins. `on_progress` may raise to cancel."""
+    on_progress("Loading the networks", 0.0)
+    return find_track(video, pose_estimator(), analyser_for(sport).count_elements, hints, on_progress)
+
+
+def measure(video: VideoInfo, track: PoseTrack, *, sport: str, capture_fps: float | None = None) -> dict[str, Any]:
+    """The result, ready for JSON. `capture_fps` is the user's word on slow motion, and wins over the file's tag."""
+    analyser = analyser_for(sport)
+    slow_factor = video.slow_factor if capture_fps is None else video.slow_factor_at(capture_fps)
+    angles_deg = hinge_angles_deg(track.world_m, track.seen())
+    return {
+        "format": RESULT_FORMAT,
+        "sport": sport,
+        "athlete_found": bool(track.found.any()),
+        "video": {
+            "width": video.width,
+            "height": video.height,
+            "duration_s": round(video.duration_s, 5),
+            "frame_rate": round(video.frame_rate, 3),
+            "capture_fps": capture_fps or video.capture_fps,
+            "slow_factor": round(slow_factor, 4),
+        },
+        "times_s": _rounded(track.times_s, 5),
+        "angles_deg": {name: _rounded(values, 1) for name, values in angles_deg.items()},
+        "jumps": [],
+        "segments": [],
+        **analyser.measure(track, slow_factor),
+        "lost": [{"start_s": round(start, 5), "end_s": round(end, 5)} for start, end in track.lost_stretches_s()],
+        "versions": {"edgewise": version("edgewise"), "pose": track.estimator, **analyser.versions},
+    }
+
+
+def _rounded(values: Floats, digits: int) -> list[float | None]:
+    return [None if math.isnan(value) else value for value in values.astype(float).round(digits).tolist()]

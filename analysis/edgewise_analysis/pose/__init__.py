@@ -1,0 +1,1 @@
+"""Finding the athlete in a video and following their keypoints."""

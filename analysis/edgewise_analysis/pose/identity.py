@@ -1,0 +1,159 @@
+"""Which of the surveyed people is the athlete, judged from the whole video."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from edgewise_analysis.arrays import Floats
+from edgewise_analysis.pose.appearance import colour_distance
+from edgewise_analysis.pose.estimator import Pose
+from edgewise_analysis.pose.prominence import prominence
+from edgewise_analysis.pose.survey import STILL_STEP_S, Survey
+from edgewise_analysis.pose.track import AthleteHint
+from edgewise_analysis.pose.tracklet import Tracklet
+
+# How many of the sport's own movements some poses show.
+CountElements = Callable[[Sequence[Pose]], float]
+
+MIN_PERSON_CONFIDENCE = 0.6
+MIN_POSES = 3
+CANDIDATES_A_SHOT = 6
+SAME_PERSON_COLOURS = 22.0
+OVERLAP_S = 0.25  # two tracklets of one person can both live for a moment
+
+
+@dataclass(eq=False)
+class _Piece:
+    tracklet: Tracklet
+    colours: Floats
+    attention: float  # how much it looks like the one being filmed, summed over its time
+
+
+def choose_athlete(survey: Survey, hints: Sequence[AthleteHint], count_elements: CountElements) -> list[Pose]:
+    """The athlete's poses, in order of time."""
+    pinned = _pinned(survey, hints)
+    shots = defaultdict(list)
+    for tracklet in sorted(survey.tracklets, key=lambda each: each.start_s):
+        if tracklet in pinned or _is_person(tracklet):
+            shots[tracklet.shot].append(_piece(tracklet, survey))
+    candidates = [_people(pieces, pinned) for pieces in shots.values()]
+    if not candidates:
+        return []
+
+    scores = {}
+    for people in candidates:
+        for person in people:
+            elements = count_elements(_poses(person)) if len(people) > 1 else 0.0
+            scores[person] = sum(piece.attention for piece in person) * (1 + 2 * min(elements, 2.0))
+    clicked = [piece for person in scores for piece in person if pinned and piece.tracklet is pinned[0]]
+    known = _lead(clicked or max(scores, key=scores.__getitem__)).colours
+
+    def across_cuts(person: tuple[_Piece, ...]) -> float:
+        likeness = np.exp(-((colour_distance(_lead(person).colours, known) / SAME_PERSON_COLOURS) ** 2))
+        return float(scores[person] * (1 + (20 if pinned else 1) * likeness))
+
+    return [pose for people in candidates for pose in _poses(max(people, key=across_cuts))]
+
+
+def _pinned(survey: Survey, hints: Sequence[AthleteHint]) -> list[Tracklet]:
+    """The clicked tracklets, newest click first, less those that a newer click contradicts."""
+    pinned: list[Tracklet] = []
+    for hint in reversed(hints):
+        tracklet = survey.clicked.get(hint)
+        if tracklet and tracklet not in pinned and not any(_overlap(tracklet, other) for other in pinned):
+            pinned.append(tracklet)
+    return pinned
+
+
+def _is_person(tracklet: Tracklet) -> bool:
+    confidences = [pose.confidence for pose in tracklet.poses]
+    return len(confidences) >= MIN_POSES and bool(np.mean(confidences) >= MIN_PERSON_CONFIDENCE)
+
+
+def _piece(tracklet: Tracklet, survey: Survey) -> _Piece:
+    poses = tracklet.poses
+    times_s = np.array([pose.time_s for pose in poses])
+    sides = np.array([pose.region.side for pose in poses])
+    in_scene = np.array([pose.points for pose in poses]) - survey.background_px(times_s)[:, None]
+    # Over a few looks, so that the keypoints' jitter is not taken for movement.
+    later = np.minimum(np.arange(len(poses)) + 3, len(poses) - 1)
+    earlier = np.maximum(later - 6, 0)
+    moved = np.median(np.linalg.norm(in_scene[later] - in_scene[earlier], axis=-1), axis=-1) / sides
+    speed = moved / np.maximum(times_s[later] - times_s[earlier], 1e-3)
+    standing = np.array([prominence(pose.region, survey.width, survey.height) * pose.confidence for pose in poses])
+    spans_s = np.diff(times_s, prepend=times_s[0]).clip(max=2 * STILL_STEP_S)
+    attention = float((standing * (0.25 + speed.clip(max=1.0)) * spans_s).sum())
+    return _Piece(tracklet, np.median([pose.colours for pose in poses], axis=0), attention)
+
+
+def _people(pieces: list[_Piece], pinned: list[Tracklet]) -> list[tuple[_Piece, ...]]:
+    """The likeliest athletes of one shot, each as their pieces in order of time."""
+    if clicked := [piece for piece in pieces if piece.tracklet in pinned]:
+        return [_grow(clicked, pieces)]
+    people: list[tuple[_Piece, ...]] = []
+    for seed in sorted(pieces, key=lambda piece: -piece.attention):
+        if len(people) < CANDIDATES_A_SHOT and not any(seed in person for person in people):
+            people.append(_grow([seed], pieces))
+    return people
+
+
+def _grow(seeds: list[_Piece], pieces: list[_Piece]) -> tuple[_Piece, ...]:
+    """Fills the time around the seeds with the pieces that are the same person, best fit first."""
+    colours = _lead(seeds).colours
+    person = []
+    gaps: list[tuple[_Piece | None, _Piece | None, list[_Piece]]] = [
+        (before, after, pieces) for before, after in zip([None, *seeds], [*seeds, None], strict=True)
+    ]
+    while gaps:
+        before, after, rest = gaps.pop()
+        rest = [piece for piece in rest if piece not in (before, after) and _fits_between(piece, before, after)]
+        misfits = {piece: _misfit(piece, colours, before, after) for piece in rest}
+        if alike := [piece for piece in rest if misfits[piece] < 1]:
+            best = max(alike, key=lambda piece: piece.attention * (1 - misfits[piece]) ** 2)
+            person.append(best)
+            gaps += [(before, best, rest), (best, after, rest)]
+    return tuple(sorted([*seeds, *person], key=lambda piece: piece.tracklet.start_s))
+
+
+def _fits_between(piece: _Piece, before: _Piece | None, after: _Piece | None) -> bool:
+    return (before is None or _follows(before.tracklet, piece.tracklet)) and (
+        after is None or _follows(piece.tracklet, after.tracklet)
+    )
+
+
+def _follows(first: Tracklet, second: Tracklet) -> bool:
+    return second.start_s > max(first.start_s, first.end_s - OVERLAP_S) and second.end_s > first.end_s
+
+
+def _overlap(first: Tracklet, second: Tracklet) -> bool:
+    return not (_follows(first, second) or _follows(second, first))
+
+
+def _misfit(piece: _Piece, colours: Floats, before: _Piece | None, after: _Piece | None) -> float:
+    """From 1 up the piece is another person: in other clothes, or further away than anyone could have got."""
+    leaps = [(first.tracklet, second.tracklet) for first, second in ((before, piece), (piece, after)) if first and second]
+    allowance = SAME_PERSON_COLOURS
+    for first, second in leaps:
+        gap_s = max(second.start_s - first.end_s, 0.0)
+        left, arrived = first.last.region, second.poses[0].region
+        away = max(left.distance(arrived) / (0.5 + 2.5 * gap_s), left.size_change(arrived) / (0.6 + 0.5 * gap_s))
+        if away > 1:
+            return np.inf
+        # Someone who carries on just where the other stopped may well look different under other lamps.
+        if gap_s < 0.5 and away < 0.4:
+            allowance = 1.5 * SAME_PERSON_COLOURS
+    return colour_distance(piece.colours, colours) / allowance
+
+
+def _lead(person: Sequence[_Piece]) -> _Piece:
+    return max(person, key=lambda piece: piece.attention)
+
+
+def _poses(person: Sequence[_Piece]) -> list[Pose]:
+    poses: list[Pose] = []
+    for piece in person:
+        until_s = poses[-1].time_s if poses else -np.inf
+        poses += [pose for pose in piece.tracklet.poses if pose.time_s > until_s]
+    return poses

@@ -1,0 +1,77 @@
+"""The athlete's keypoints through a whole video: what is stored, and what every measurement starts from."""
+
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from edgewise_analysis.arrays import Floats, Mask, runs
+from edgewise_analysis.body.skeleton import BONES, Joint
+
+MIN_VISIBILITY = 0.5
+
+
+@dataclass(frozen=True)
+class AthleteHint:
+    """A click on the athlete: playback seconds, and the place as 0..1 of the upright picture."""
+
+    time_s: float
+    x: float
+    y: float
+
+
+@dataclass(frozen=True)
+class PoseTrack:
+    """One row for each frame. Where the athlete was lost, the keypoints are NaN."""
+
+    times_s: Floats  # (T,) playback
+    points_px: Floats  # (T, joints, 2) in the upright picture
+    visibility: Floats  # (T, joints) 0..1
+    world_m: Floats  # (T, joints, 3) about the hips
+    confidence: Floats  # (T,) 0..1
+    background_px: Floats  # (T, 2) how far the camera's movement has shifted the scene
+    cuts_s: Floats  # (cuts,) where a new shot begins
+    size_px: Floats  # (2,) the picture's width and height
+    estimator: str
+
+    @property
+    def found(self) -> Mask:
+        return np.isfinite(self.points_px[:, Joint.LEFT_HIP, 0])
+
+    @property
+    def frame_s(self) -> float:
+        """The usual time between two frames."""
+        return float(np.median(np.diff(self.times_s))) if len(self.times_s) > 1 else 0.0
+
+    def in_picture(self, rows: slice = slice(None)) -> Mask:
+        """(T, joints)"""
+        points = self.points_px[rows]
+        return np.asarray(((points >= 0) & (points <= self.size_px)).all(axis=-1))
+
+    def seen(self, rows: slice = slice(None)) -> Mask:
+        """(T, joints): inside the picture and not hidden. The estimator only guesses at the others."""
+        return self.in_picture(rows) & (self.visibility[rows] >= MIN_VISIBILITY)
+
+    def lost_stretches_s(self) -> list[tuple[float, float]]:
+        edges = np.append(self.times_s, self.times_s[-1] + self.frame_s)
+        return [(float(edges[first]), float(edges[past])) for first, past in runs(~self.found)]
+
+    def overlay(self, start_s: float, end_s: float) -> dict[str, Any]:
+        """The skeleton as a page draws it: 0..1 of the picture, None for a lost frame or an unseen point."""
+        rows = slice(np.searchsorted(self.times_s, start_s), np.searchsorted(self.times_s, end_s, side="right"))
+        frames = (self.points_px[rows].astype(float) / self.size_px).round(4).tolist()
+        points = [
+            [point if seen else None for point, seen in zip(frame, mask, strict=True)] if found else None
+            for frame, mask, found in zip(frames, self.seen(rows).tolist(), self.found[rows], strict=True)
+        ]
+        return {"times_s": self.times_s[rows].round(5).tolist(), "points": points, "bones": [list(b) for b in BONES]}
+
+    def save(self, path: Path) -> None:
+        with path.open("wb") as file:
+            np.savez(file, allow_pickle=False, **{field.name: getattr(self, field.name) for field in fields(self)})
+
+    @classmethod
+    def load(cls, path: Path) -> "PoseTrack":
+        with np.load(path, allow_pickle=False) as stored:
+            return cls(**{**stored, "estimator": str(stored["estimator"])})

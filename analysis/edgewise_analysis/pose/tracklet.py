@@ -1,0 +1,71 @@
+"""One person, for as long as they were followed without a break."""
+
+import bisect
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from edgewise_analysis.arrays import Floats
+from edgewise_analysis.pose.appearance import colour_distance
+from edgewise_analysis.pose.estimator import Pose, Region
+
+KEEP_CONFIDENCE = 0.35
+# How far clothes may seem to change from one look to the next before it is someone else.
+SAME_CLOTHES = 38.0
+MAX_SIZE_CHANGE = 0.45
+
+
+@dataclass(eq=False)
+class Tracklet:
+    poses: list[Pose]  # in the order in which they were found: backwards while a newcomer's past is traced
+    shot: int
+    colours: Floats = field(init=False)
+    side: float = field(init=False)
+    velocity: Floats = field(init=False)  # (2,) pixels a second
+    tried_s: float = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.colours, self.side = self.last.colours, self.last.region.side
+        self.velocity = np.zeros(2)
+        self.tried_s = self.last.time_s
+
+    @property
+    def last(self) -> Pose:
+        return self.poses[-1]
+
+    @property
+    def start_s(self) -> float:
+        return self.poses[0].time_s
+
+    @property
+    def end_s(self) -> float:
+        return self.last.time_s
+
+    def nearest(self, time_s: float) -> Pose:
+        after = bisect.bisect(self.poses, time_s, key=lambda pose: pose.time_s)
+        return min(self.poses[max(0, after - 1) : after + 1], key=lambda pose: abs(pose.time_s - time_s))
+
+    def predict(self, time_s: float) -> Region:
+        return self.last.region._replace(side=self.side).moved(*self.velocity * (time_s - self.end_s))
+
+    def mismatch(self, pose: Pose) -> float:
+        """How unlike this person's next pose it is; from 1 up it is someone or something else."""
+        if pose.confidence < KEEP_CONFIDENCE:
+            return np.inf
+        expected = self.predict(pose.time_s)
+        gap_s = abs(pose.time_s - self.end_s)
+        away = min(expected.distance(pose.region), self.last.region.distance(pose.region))
+        misses = [
+            away / (0.3 + 1.5 * gap_s),
+            expected.size_change(pose.region) / (MAX_SIZE_CHANGE + 0.5 * gap_s),
+            colour_distance(self.colours, pose.colours) / SAME_CLOTHES,
+        ]
+        return float(np.linalg.norm(misses, ord=3))
+
+    def add(self, pose: Pose) -> None:
+        step = np.subtract(pose.region[:2], self.last.region[:2]) / (pose.time_s - self.end_s)
+        self.velocity = 0.5 * (self.velocity + step)
+        self.side += 0.5 * (pose.region.side - self.side)
+        # Slowly, so that one look at a passer-by does not make their clothes this person's.
+        self.colours = self.colours + max(0.15, 1 / (len(self.poses) + 1)) * (pose.colours - self.colours)
+        self.poses.append(pose)

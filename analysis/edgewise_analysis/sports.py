@@ -1,0 +1,35 @@
+"""The sports that Edgewise measures. A sport is one package with an `analyser` module, and one line here."""
+
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Protocol
+
+if TYPE_CHECKING:
+    from edgewise_analysis.pose.track import PoseTrack
+
+
+class Analyser(Protocol):
+    versions: dict[str, str]
+
+    def count_elements(self, track: "PoseTrack") -> float:
+        """How many of the sport's own movements a person makes, which tells the athlete from the bystanders."""
+
+    def measure(self, track: "PoseTrack", slow_factor: float) -> dict[str, Any]:
+        """The sport's part of the result."""
+
+
+@dataclass(frozen=True)
+class Sport:
+    label: str
+    package: str
+
+
+SPORTS = {"skating": Sport("Figure skating", "edgewise_analysis.skating")}
+
+
+@cache
+def analyser_for(sport: str) -> Analyser:
+    """Imported only here, since a sport's networks take a second to load."""
+    analyser: Analyser = import_module(f"{SPORTS[sport].package}.analyser").load()
+    return analyser
