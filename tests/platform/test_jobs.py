@@ -219,7 +219,6 @@ def test_job_accepted_while_the_broker_was_down_is_sent_again_by_an_idle_worker(
     with monkeypatch.context() as patch:
         patch.setattr(app, "send_task", raising(ConnectionError()))
         job = club.upload().job
-    Job.objects.update(queued_at=LONG_AGO)
     tasks.sweep("worker", busy=True)
     assert woken == []
     tasks.sweep("worker", busy=False)

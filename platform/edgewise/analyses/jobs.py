@@ -2,7 +2,7 @@
 
 import logging
 import uuid
-from datetime import datetime, timedelta
+from datetime import timedelta
 from functools import partial
 from typing import Any
 
@@ -95,9 +95,9 @@ def recover_abandoned(except_worker: str | None = None) -> None:
             _recover(job)
 
 
-def wake_for_waiting(queued_before: datetime) -> None:
+def wake_for_waiting() -> None:
     """Makes up for lost messages. A spare message does no harm: only one claim succeeds."""
-    for job in _with_state(State.QUEUED).filter(queued_at__lt=queued_before):
+    for job in _with_state(State.QUEUED):
         _wake_worker_after_commit(job)
 
 

@@ -3,7 +3,6 @@
 import logging
 import threading
 import time
-from datetime import timedelta
 from typing import Any
 
 from celery import Task
@@ -11,7 +10,6 @@ from celery.signals import worker_ready
 from celery.worker.state import active_requests
 from django.db import Error as DatabaseError
 from django.db import connection
-from django.utils import timezone
 
 from edgewise.analyses import jobs, run
 from edgewise.config.celery import app
@@ -36,7 +34,7 @@ def sweep(worker: str, *, busy: bool) -> None:
     # A busy worker knows its own job is alive, however late the heartbeat is after the computer has slept.
     jobs.recover_abandoned(except_worker=worker if busy else None)
     if not busy:
-        jobs.wake_for_waiting(queued_before=timezone.now() - timedelta(seconds=SWEEP_EVERY_S))
+        jobs.wake_for_waiting()
         discard_abandoned_uploads()
 
 
