@@ -1,0 +1,74 @@
+"""A generated clip whose every frame can be told from its picture, with a result and a pose made to match."""
+
+from fractions import Fraction
+from urllib.parse import parse_qs, urlsplit
+
+import av
+import numpy as np
+
+WIDTH, HEIGHT = 320, 480
+FRAMES = 60
+# Ten frames a second for one second, then thirty: counting frames by one rate goes wrong.
+TICKS = [9 * i if i < 10 else 60 + 3 * i for i in range(FRAMES)]
+TIMES_S = [round(tick / 90, 5) for tick in TICKS]
+LOST_FRAMES = range(50, 55)
+
+# Which frame the video element shows, read from where its white square is.
+SHOWN_FRAME = f"""() => {{
+    const context = new OffscreenCanvas({WIDTH}, {HEIGHT}).getContext("2d");
+    context.drawImage(document.querySelector("video"), 0, 0);
+    const row = context.getImageData(0, {HEIGHT // 4}, {WIDTH}, 1).data;
+    return Math.round((row.findIndex((value, i) => i % 4 === 0 && value > 128) / 4 - 20) / 4);
+}}"""
+
+
+def square_centre(frame):
+    return (40 + 4 * frame) / WIDTH, 0.25
+
+
+def write_drawn_clip(path):
+    with av.open(str(path), "w") as container:
+        stream = container.add_stream("libx264", rate=30, width=WIDTH, height=HEIGHT, time_base=Fraction(1, 90))
+        stream.codec_context.time_base = Fraction(1, 90)
+        for index, tick in enumerate(TICKS):
+            picture = np.full((HEIGHT, WIDTH, 3), 40, np.uint8)
+            picture[100:140, 20 + 4 * index : 60 + 4 * index] = 255
+            frame = av.VideoFrame.from_ndarray(picture, format="rgb24")
+            frame.pts, frame.time_base = tick, Fraction(1, 90)
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode())
+    return path
+
+
+def jump(takeoff_s, **changes):
+    times = {
+        "entry_s": takeoff_s - 0.4,
+        "takeoff_s": takeoff_s,
+        "landing_s": takeoff_s + 0.3,
+        "exit_s": takeoff_s + 0.5,
+    }
+    figures = {"air_time_s": 0.3, "air_time_error_s": 0.032, "height_m": 0.11, "height_error_m": 0.02}
+    return {**times, **figures, "unknown_because": None, **changes}
+
+
+def result(jumps, times_s=TIMES_S):
+    phases = [("entry", "entry_s", "takeoff_s"), ("jump", "takeoff_s", "landing_s"), ("landing", "landing_s", "exit_s")]
+    return {
+        "athlete_found": True,
+        "video": {"duration_s": times_s[-1] + 1 / 30, "frame_rate": 22.5, "slow_factor": 1.0},
+        "times_s": times_s,
+        "jumps": jumps,
+        "segments": [
+            {"label": name, "start_s": j[start], "end_s": j[end]} for j in jumps for name, start, end in phases
+        ],
+        "lost": [{"start_s": TIMES_S[LOST_FRAMES.start], "end_s": TIMES_S[LOST_FRAMES.stop]}],
+    }
+
+
+def pose(url):
+    """One bone along the square's diagonal."""
+    window = {name: float(value) for name, [value] in parse_qs(urlsplit(url).query).items()}
+    frames = [i for i, time_s in enumerate(TIMES_S) if window["start_s"] <= time_s <= window["end_s"]]
+    reach = np.array([20 / WIDTH, 20 / HEIGHT])
+    ends = [None if i in LOST_FRAMES else (square_centre(i) + [[-1], [1]] * reach).tolist() for i in frames]
+    return {"times_s": [TIMES_S[i] for i in frames], "points": ends, "bones": [[0, 1, "left"]]}

@@ -1,0 +1,192 @@
+"""The report on a generated clip. The server is real; the result and the pose are made to match the picture."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import drawn_clip
+from tests.browser.drawn_clip import SHOWN_FRAME, TIMES_S, jump, square_centre
+from tests.support.footage import write_clip
+
+PHONE = {"viewport": {"width": 390, "height": 780}, "device_scale_factor": 3, "has_touch": True, "is_mobile": True}
+HALF_A_STEP = 2 / drawn_clip.WIDTH
+
+
+@pytest.fixture(scope="module")
+def video_id(coach, tmp_path_factory):
+    video_id = coach.upload(drawn_clip.write_drawn_clip(tmp_path_factory.mktemp("clips") / "drawn.mp4"))
+    coach.wait_for(video_id, "done")
+    return video_id
+
+
+@pytest.fixture
+def report(visit, server, coach, video_id):
+    def open_report(result=None, **screen):
+        visitor = visit(server, coach, **screen)
+        visitor.page.route("**/result/", lambda route: route.fulfill(json=result or drawn_clip.result([jump(1.2)])))
+        visitor.page.route("**/pose/?*", lambda route: route.fulfill(json=drawn_clip.pose(route.request.url)))
+        visitor.open_report(video_id)
+        return visitor
+
+    return open_report
+
+
+def press(visitor, key, times=1):
+    for _ in range(times):
+        visitor.page.keyboard.press(key)
+    visitor.wait_for_picture()
+
+
+def expect_frame(visitor, frame):
+    """The picture, the counter and the skeleton all agree."""
+    expect(visitor.part("frame")).to_have_text(f"Frame {frame + 1}")
+    visitor.wait_for_picture()
+    assert visitor.page.evaluate(SHOWN_FRAME) == frame
+    assert visitor.skeleton_centre() == pytest.approx(square_centre(frame), abs=HALF_A_STEP)
+
+
+def test_each_step_shows_the_next_frame_at_a_variable_rate(report):
+    visitor = report()
+    for frame in range(1, 15):
+        press(visitor, "ArrowRight")
+        expect_frame(visitor, frame)
+    visitor.button("One frame back").click()
+    expect_frame(visitor, 13)
+    press(visitor, "ArrowRight", times=20)
+    expect_frame(visitor, 33)
+    press(visitor, "End")
+    expect_frame(visitor, drawn_clip.FRAMES - 1)
+    press(visitor, "Home")
+    press(visitor, "ArrowLeft")
+    expect_frame(visitor, 0)
+
+
+def test_stepping_goes_on_from_the_frame_where_slow_playback_stopped(report):
+    visitor = report()
+    press(visitor, "Shift+ArrowRight")
+    press(visitor, "-", times=2)
+    expect(visitor.video).to_have_js_property("playbackRate", 0.25)
+    press(visitor, " ")
+    visitor.until("document.querySelector('video').currentTime > 1.1 && !document.querySelector('video').pause()")
+    visitor.wait_for_picture()
+    frame = visitor.page.evaluate(SHOWN_FRAME)
+    expect_frame(visitor, frame)
+    press(visitor, "ArrowLeft")
+    expect_frame(visitor, frame - 1)
+
+
+def expect_canvas_on_the_picture(visitor, pixel_ratio):
+    visitor.wait_for_picture()
+    video, canvas = visitor.video.bounding_box(), visitor.part("canvas").bounding_box()
+    width = video["height"] * drawn_clip.WIDTH / drawn_clip.HEIGHT
+    assert width < video["width"]
+    assert canvas == pytest.approx({**video, "x": video["x"] + (video["width"] - width) / 2, "width": width}, abs=1)
+    assert visitor.part("canvas").evaluate("c => c.width") == pytest.approx(width * pixel_ratio, abs=pixel_ratio)
+    expect_frame(visitor, 0)
+
+
+def test_the_skeleton_stays_on_a_portrait_picture_when_resized_and_in_full_screen(report):
+    visitor = report(device_scale_factor=2)
+    expect_canvas_on_the_picture(visitor, 2)
+    visitor.page.set_viewport_size({"width": 800, "height": 700})
+    expect_canvas_on_the_picture(visitor, 2)
+    visitor.button("Full screen").click()
+    expect(visitor.page.locator(":fullscreen canvas")).to_be_visible()
+    expect_canvas_on_the_picture(visitor, 2)
+    visitor.button("Skeleton").click()
+    assert visitor.skeleton_box() is None
+
+
+def test_lost_frames_have_no_skeleton_and_say_so(report):
+    visitor = report()
+    expect(visitor.page.locator(".barlayer").get_by_text("Lost")).to_be_visible()
+    press(visitor, "ArrowRight", times=drawn_clip.LOST_FRAMES.start - 1)
+    for lost in [False, *[True] * len(drawn_clip.LOST_FRAMES), False]:
+        expect(visitor.page.get_by_text("Athlete lost")).to_be_visible(visible=lost)
+        assert (visitor.skeleton_box() is None) == lost
+        press(visitor, "ArrowRight")
+
+
+def test_a_tap_on_the_timeline_loops_a_jump_on_a_phone(report):
+    visitor = report(**PHONE)
+    assert visitor.page.evaluate("document.documentElement.scrollWidth") == 390
+    visitor.page.touchscreen.tap(*visitor.jump_bar())
+    assert visitor.seeks_s(at_least=2)[:2] == pytest.approx([0.8, 0.8], abs=0.01)
+    visitor.page.get_by_role("button", name="Looping Jump 1").tap()
+    expect(visitor.video).to_have_js_property("ended", True)
+
+
+def test_dragging_on_the_timeline_moves_through_the_frames_without_looping(report):
+    visitor = report()
+    x, y = visitor.jump_bar()
+    visitor.page.mouse.move(x - 200, y)
+    visitor.page.mouse.down()
+    visitor.page.mouse.move(x, y, steps=4)
+    visitor.page.mouse.up()
+    expect_frame(visitor, TIMES_S.index(1.33333))
+    assert visitor.centre_of(visitor.part("playhead"))[0] == pytest.approx(x, abs=8)
+    expect(visitor.part("looping")).to_be_hidden()
+
+
+def test_jumps_show_their_figures_with_errors_or_why_they_are_unknown(report):
+    unknown = dict.fromkeys(["air_time_s", "air_time_error_s", "height_m", "height_error_m"])
+    visitor = report(drawn_clip.result([jump(1.0), jump(2.0, **unknown, unknown_because="slowed")]))
+    first, second = visitor.page.locator(".jump-card").all()
+    expect(first).to_contain_text("Air time 0.30 s ± 0.04 s Height 11 cm ± 2 cm")
+    expect(second).to_contain_text("Air time unknown Height unknown")
+    expect(second).to_contain_text("looks like slow motion")
+    expect(visitor.page.get_by_label("Capture rate")).to_be_visible()
+    second.get_by_role("button", name="Take-off").click()
+    expect_frame(visitor, TIMES_S.index(2.0))
+    press(visitor, "p")
+    expect(visitor.part("looping")).to_contain_text("Jump 1")
+    press(visitor, "Escape")
+    expect(visitor.part("looping")).to_be_hidden()
+
+
+def test_an_hour_is_plotted_and_fetched_a_piece_at_a_time_and_not_redrawn_while_playing(report):
+    hour = drawn_clip.result([jump(1.2 + 20 * i) for i in range(180)], [i / 30 for i in range(108_000)])
+    visitor = report(hour)
+    expect(visitor.page.locator(".scatterlayer .point")).to_have_count(2)
+    visitor.part("plot").evaluate("plot => { window.draws = 0; plot.on('plotly_afterplot', () => draws++); }")
+    visitor.button("Play").click()
+    expect(visitor.video).to_have_js_property("ended", True)
+    assert visitor.page.evaluate("draws") == 0
+    assert visitor.page.evaluate("performance.getEntries().filter(e => e.name.includes('/pose/')).length") == 2
+    for _ in range(7):
+        visitor.button("Zoom the timeline out").click()
+    expect(visitor.page.locator(".scatterlayer .point")).to_have_count(180)
+    expect(visitor.page.locator(".js-plotly-plot :is(a, .modebar-btn)")).to_have_count(0)
+
+
+def test_the_athlete_is_pointed_out_by_keyboard_or_finger_and_the_choice_undone(report):
+    def click_sent(visitor, act):
+        with visitor.page.expect_request("**/follow/") as sent:
+            act()
+        return sent.value.post_data_json
+
+    visitor = report(**PHONE)
+    press(visitor, "ArrowRight", times=3)
+    visitor.button("Wrong person?").tap()
+    box = visitor.part("canvas").bounding_box()
+    spot = {"x": box["width"] / 4, "y": box["height"] * 0.6}
+    sent = click_sent(visitor, lambda: visitor.part("picker").tap(position=spot))
+    assert sent == pytest.approx({"time_s": 0.3, "x": 0.25, "y": 0.6}, abs=0.005)
+
+    for key in ("w", "Shift+ArrowRight", "ArrowUp"):
+        press(visitor, key)
+    sent = click_sent(visitor, lambda: press(visitor, "Enter"))
+    assert sent == pytest.approx({"time_s": 0.3, "x": 0.30, "y": 0.59}, abs=0.005)
+
+    visitor.button("Undo my choice").click()
+    expect(visitor.button("Undo my choice")).to_be_hidden()
+
+
+def test_the_video_plays_while_it_is_analysed_and_after_that_was_cancelled(visitor, server, coach, tmp_path):
+    (server.data / "gate").unlink()
+    visitor.page.goto(f"/videos/{coach.upload(write_clip(tmp_path / 'clip.mp4'))}/")
+    expect(visitor.page.get_by_text("Waiting at the gate")).to_be_visible()
+    visitor.button("Cancel").click()
+    expect(visitor.page.get_by_text("This video has not been analysed")).to_be_visible()
+    (server.data / "gate").touch()
+    visitor.button("Play").click()
+    expect(visitor.video).to_have_js_property("ended", True)
