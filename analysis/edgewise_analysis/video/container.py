@@ -8,7 +8,7 @@ from io import FileIO
 from pathlib import Path
 
 import av
-from av.container import InputContainer
+from av.container import Container, InputContainer
 from av.stream import Disposition
 
 from edgewise_analysis.errors import VideoError
@@ -74,13 +74,18 @@ def sound_stream(container: InputContainer) -> av.AudioStream | None:
 def seek(container: InputContainer, stream: av.VideoStream, clock_s: float | Fraction) -> bool:
     """Aims at the last keyframe up to this time. False where the file does not allow it."""
     try:
-        container.seek(round(clock_s / stream.time_base), stream=stream)
+        container.seek(round(clock_s / tick_s(stream)), stream=stream)
     except av.FFmpegError:
         return False
     return True
 
 
-def is_format(container: InputContainer, *names: str) -> bool:
+def tick_s(stream: av.stream.Stream) -> Fraction:
+    assert stream.time_base, "Every demuxer sets it."
+    return stream.time_base
+
+
+def is_format(container: Container, *names: str) -> bool:
     return container.format.name.split(",")[0] in names
 
 

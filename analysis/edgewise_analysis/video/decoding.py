@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import chain, dropwhile
 
 import av
-from av.container import InputContainer
+from av.container import Container, InputContainer
 
 from edgewise_analysis.errors import VideoError
 from edgewise_analysis.video.container import CUT_SHORT, DAMAGED, is_format, open_container, picture_stream, seek
@@ -31,7 +31,9 @@ def read_frames(
                 continue
             frames = _frames(video, container, stream, sparse)
             first = next(frames, None)
-            if seek_s > 0 and (first is None or first.time_s > start_s):
+            # In a program stream the first frames after a seek can get a neighbour's time.
+            settling_s = 1 if is_format(container, "mpeg") else 0
+            if seek_s > 0 and (first is None or first.time_s > start_s - settling_s):
                 continue
             if first is None:
                 raise VideoError(DAMAGED)
@@ -45,11 +47,11 @@ def read_frames(
 
 def decode(container: InputContainer, packets: Iterable[av.Packet]) -> Iterator[tuple[Fraction, av.VideoFrame]]:
     """Pictures from the first keyframe on, with their time on the file's clock."""
-    next_ticks = glitches = 0
+    last_ticks, step_ticks, glitches = None, 0, 0
     untimed = has_no_display_times(container)
     for packet in dropwhile(lambda packet: not packet.is_keyframe, packets):
         try:
-            pictures = packet.stream.decode(packet)  # type: ignore[attr-defined]
+            pictures = packet.decode()
         except av.FFmpegError as error:
             raise VideoError(DAMAGED) from error
         for picture in pictures:
@@ -57,41 +59,55 @@ def decode(container: InputContainer, packets: Iterable[av.Packet]) -> Iterator[
             if glitches > _MAX_GLITCHES:
                 raise VideoError(DAMAGED)
             ticks = picture.dts if untimed else picture.pts
-            ticks = next_ticks if ticks is None else ticks
-            next_ticks = ticks + max(picture.duration, 1)
-            yield ticks * picture.time_base, picture
+            if last_ticks is not None:
+                # A frame without a time, such as the last of an AVI file, keeps the pace of those before it.
+                step_ticks = (step_ticks or picture.duration) if ticks is None else ticks - last_ticks
+                ticks = last_ticks + step_ticks
+            if ticks is not None:
+                last_ticks = ticks
+                yield ticks * packet.time_base, picture
 
 
-def has_no_display_times(container: InputContainer) -> bool:
+def has_no_display_times(container: Container) -> bool:
     """Such a file shows a frame when the decoder gives it out."""
     return is_format(container, "avi", "asf")
 
 
 def packet_span_s(packet: av.Packet) -> tuple[Fraction, Fraction] | None:
     """From when to when it is shown, on the file's clock. None for a packet that is hidden or has no time."""
-    ticks = packet.dts if packet.pts is None else packet.pts
+    ticks = packet.dts if packet.pts is None or has_no_display_times(packet.stream.container) else packet.pts
     if ticks is None or packet.is_discard:
         return None
     return ticks * packet.time_base, (ticks + (packet.duration or 0)) * packet.time_base
 
 
+def decoding_time_s(packet: av.Packet) -> float:
+    return float((packet.dts or 0) * packet.time_base)
+
+
 def read_packets(container: InputContainer, stream: av.stream.Stream) -> Iterator[av.Packet]:
     """The last one is empty: it drains a decoder."""
     try:
-        yield from container.demux(stream)
+        # An empty packet with a time stands for a repeated frame.
+        yield from (packet for packet in container.demux(stream) if packet.size or packet.pts is packet.dts is None)
     except av.FFmpegError as error:
         raise VideoError(DAMAGED) from error
 
 
 def read_whole_picture(video: VideoInfo, container: InputContainer, stream: av.VideoStream) -> Iterator[av.Packet]:
     """The packets from here on, which must reach the end of the video."""
-    end_s = None
+    last = None
     for packet in read_packets(container, stream):
         if span := packet_span_s(packet):
-            end_s = span[1] if end_s is None else max(end_s, span[1])
+            last = max(last or span, span)
         yield packet
-    if end_s is not None and end_s - video.origin_s < video.duration_s - _SLACK_FRAMES / video.frame_rate:
+    if last and last[1] - video.origin_s < video.duration_s - _SLACK_FRAMES / video.frame_rate:
         raise VideoError(CUT_SHORT)
+
+
+def check_progress(video: VideoInfo, frames: int, from_s: float, to_s: float) -> None:
+    video.limits.check_duration(to_s)
+    video.limits.check_rate(frames - _SLACK_FRAMES, to_s - from_s)
 
 
 def _seek_points(start_s: float) -> Iterator[float]:
@@ -123,9 +139,8 @@ def _checked(
             first_s = time_s
         if time_s < last_s - _MAX_STEP_BACK_S:
             raise VideoError("The video's clock jumps back, as when two recordings are joined. Use each by itself.")
-        video.limits.check_duration(time_s)
+        check_progress(video, count, first_s, max(time_s, last_s))
         video.limits.check_picture(picture.width, picture.height)
-        video.limits.check_rate(count - _SLACK_FRAMES, max(time_s, last_s) - first_s)
         if time_s > last_s:
             last_s = time_s
             yield time_s, picture

@@ -80,8 +80,8 @@ def _unpack(picture: av.VideoFrame, rows: slice) -> tuple[Colour, list["_Plane"]
 
 def _view(plane: VideoPlane, sample: type[np.unsignedinteger]) -> np.ndarray:
     """(height, width), without a copy."""
-    rows = np.frombuffer(plane, sample).reshape(plane.height, -1)
-    return rows[:, : plane.width]
+    samples = np.frombuffer(plane, sample)  # type: ignore[call-overload]
+    return samples.reshape(plane.height, -1)[:, : plane.width]
 
 
 class _Plane:

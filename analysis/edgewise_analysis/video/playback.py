@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 import av
 
 from edgewise_analysis.video.container import open_container
+from edgewise_analysis.video.decoding import decoding_time_s
 from edgewise_analysis.video.info import VideoInfo
 from edgewise_analysis.video.repackaging import needs_transcoding, repackaged_picture
 from edgewise_analysis.video.sound import sound_packets
@@ -36,10 +37,6 @@ def _write(video: VideoInfo, draft: Path, on_progress: Callable[[float], None]) 
         av.open(f"file:{draft}", "w", "mp4", container_options=_MP4_OPTIONS) as output,
     ):
         tracks = picture_packets(video, picture_source, output), sound_packets(video, sound_source, output)
-        for packet in heapq.merge(*tracks, key=_decoding_time_s):
-            on_progress(min(max(_decoding_time_s(packet) / video.duration_s, 0.0), 1.0))
+        for packet in heapq.merge(*tracks, key=decoding_time_s):
+            on_progress(min(max(decoding_time_s(packet) / video.duration_s, 0.0), 1.0))
             output.mux(packet)
-
-
-def _decoding_time_s(packet: av.Packet) -> float:
-    return float((packet.dts or 0) * packet.time_base)

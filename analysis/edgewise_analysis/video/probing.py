@@ -1,7 +1,7 @@
 """A quick look at a file: is it a whole video within the limits, and what is in it."""
 
-import math
 from collections.abc import Iterable
+from dataclasses import replace
 from fractions import Fraction
 from itertools import islice, pairwise
 from pathlib import Path
@@ -20,6 +20,7 @@ from edgewise_analysis.video.container import (
     picture_stream,
     seek,
     sound_stream,
+    tick_s,
 )
 from edgewise_analysis.video.decoding import decode, has_no_display_times, packet_span_s, read_packets
 from edgewise_analysis.video.info import VideoInfo
@@ -29,6 +30,7 @@ from edgewise_analysis.video.placement import Orientation, pixel_aspect
 _HEAD_FRAMES = 300
 _TAIL_S = 5
 _CAPTURE_TAG = "com.android.capture.fps"
+_MAX_CAPTURE_FPS = 100_000
 # Phones tag ordinary videos too, and drop frames from them in dim light or when hot.
 _ORDINARY_FPS = 30.5
 _MIN_SLOW_FACTOR = 1.5
@@ -49,8 +51,10 @@ def probe(path: Path, limits: VideoLimits | None = None) -> VideoInfo:
     times_s, duration_s, frame_rate = _timing(path, origin_s, packets_per_frame, limits)
     limits.check_duration(duration_s)
     limits.check_rate(frame_rate, within_s=1)
-    slow_factor = _slow_factor(capture_fps, times_s)
-    return VideoInfo(path, *size, duration_s, frame_rate, capture_fps, slow_factor, has_sound, origin_s, limits)
+    video = VideoInfo(
+        path, *size, duration_s, frame_rate, capture_fps, 1.0, has_sound, origin_s, limits, _steady_rate(times_s)
+    )
+    return replace(video, slow_factor=_tagged_slow_factor(video))
 
 
 def _check_index(container: InputContainer, size_bytes: int) -> None:
@@ -74,7 +78,7 @@ def _first_picture(container: InputContainer, stream: av.VideoStream) -> tuple[F
         raise VideoError(STILL_PICTURE)
     (origin_s, picture), (second_s, _) = pictures
     # Camcorders store each field of an interlaced frame by itself.
-    by_fields = picture.interlaced_frame and 0 < picture.duration * stream.time_base < 0.75 * (second_s - origin_s)
+    by_fields = picture.interlaced_frame and 0 < picture.duration * tick_s(stream) < 0.75 * (second_s - origin_s)
     return origin_s, Orientation.of(picture).upright_size(picture, pixel_aspect(stream)), 1 + by_fields
 
 
@@ -89,7 +93,7 @@ def _timing(
         times_s = sorted({start_s for start_s, _ in head})[::packets_per_frame]
         if len(times_s) < 2:
             raise VideoError("The video is damaged: its frames have no times.")
-        if has_no_display_times(container):
+        if untimed := has_no_display_times(container):
             origin_s = times_s[0]
         # Frames are stored out of order, so the sample may have gaps near its end.
         whole = len(head) < _HEAD_FRAMES
@@ -98,7 +102,7 @@ def _timing(
         if not whole and is_format(container, "mov") and stream.frames and stream.average_rate:
             frame_rate = stream.average_rate / packets_per_frame
         last = head[-1] if whole else max(head[-1], _last_span(container, stream, head[-1], origin_s, limits))
-    end_s = last[1] if last[1] > last[0] else last[0] + 1 / frame_rate
+    end_s = last[1] if last[1] > last[0] and not untimed else last[0] + 1 / frame_rate
     return times_s, float(end_s - origin_s), float(frame_rate)
 
 
@@ -110,7 +114,7 @@ def _last_span(
     limits: VideoLimits,
 ) -> tuple[Fraction, Fraction]:
     """The header's duration only says where to start looking: it may be missing, wrong, or that of the sound."""
-    stated_s = stream.duration * stream.time_base if stream.duration else (container.duration or 0) / av.time_base
+    stated_s = stream.duration * tick_s(stream) if stream.duration else (container.duration or 0) / av.time_base
     for start_s in (origin_s + stated_s - _TAIL_S, reached[0]):
         seek(container, stream, max(start_s, reached[0]))
         if last := _latest(read_packets(container, stream), origin_s, limits):
@@ -133,15 +137,19 @@ def _capture_fps(container: InputContainer) -> float | None:
         capture_fps = float(tags.get(_CAPTURE_TAG, ""))
     except ValueError:
         return None
-    return capture_fps if 0 < capture_fps < math.inf else None
+    return capture_fps if 0 < capture_fps <= _MAX_CAPTURE_FPS else None
 
 
-def _slow_factor(capture_fps: float | None, times_s: list[Fraction]) -> float:
-    if capture_fps is None or capture_fps <= _ORDINARY_FPS:
-        return 1.0
-    # The step between frames where none was dropped, averaged over the rounding of their times.
+def _steady_rate(times_s: list[Fraction]) -> float:
+    """From the short steps between frames, averaged over the rounding of their times."""
     steps_s = sorted(later - earlier for earlier, later in pairwise(times_s))
     usual_s = steps_s[len(steps_s) // 4]
     steady_s = [step_s for step_s in steps_s if 0.7 * usual_s < step_s < 1.4 * usual_s]
-    factor = float(Fraction(capture_fps) * sum(steady_s) / len(steady_s))
+    return float(len(steady_s) / sum(steady_s))
+
+
+def _tagged_slow_factor(video: VideoInfo) -> float:
+    if video.capture_fps is None or video.capture_fps <= _ORDINARY_FPS:
+        return 1.0
+    factor = video.slow_factor_at(video.capture_fps)
     return factor if factor >= _MIN_SLOW_FACTOR else 1.0

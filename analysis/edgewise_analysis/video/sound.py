@@ -7,8 +7,8 @@ import av
 import numpy as np
 from av.container import InputContainer, OutputContainer
 
-from edgewise_analysis.video.container import is_format, sound_stream
-from edgewise_analysis.video.decoding import read_packets
+from edgewise_analysis.video.container import is_format, sound_stream, tick_s
+from edgewise_analysis.video.decoding import decoding_time_s, read_packets
 from edgewise_analysis.video.info import VideoInfo
 from edgewise_analysis.video.repackaging import retimed
 
@@ -32,7 +32,7 @@ def sound_packets(video: VideoInfo, container: InputContainer, output: OutputCon
 
 def _can_be_copied(video: VideoInfo, container: InputContainer, source: av.AudioStream) -> bool:
     # Browsers differ on a track that starts late, so that one gets real silence in front.
-    on_time = (source.start_time or 0) * source.time_base <= video.origin_s
+    on_time = (source.start_time or 0) * tick_s(source) <= video.origin_s
     plain_aac = source.codec_context.name == "aac" and source.profile == "LC" and source.channels <= 2
     return on_time and plain_aac and is_format(container, "mov")
 
@@ -40,7 +40,7 @@ def _can_be_copied(video: VideoInfo, container: InputContainer, source: av.Audio
 def _copy(video: VideoInfo, packets: Iterator[av.Packet]) -> Iterator[av.Packet]:
     last_s = -_LEAD_IN_S
     for packet in packets:
-        time_s = packet.dts * packet.time_base
+        time_s = decoding_time_s(packet)
         if time_s >= video.duration_s:
             return
         if time_s > last_s:
