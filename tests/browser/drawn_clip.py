@@ -30,6 +30,10 @@ def write_drawn_clip(path):
     with av.open(str(path), "w") as container:
         stream = container.add_stream("libx264", rate=30, width=WIDTH, height=HEIGHT, time_base=Fraction(1, 90))
         stream.codec_context.time_base = Fraction(1, 90)
+        sound = container.add_stream("aac", rate=48_000, layout="mono")
+        tone = av.AudioFrame.from_ndarray(np.sin(np.arange(96_000, dtype=np.float32) / 20)[None], "fltp", "mono")
+        tone.sample_rate, tone.pts = 48_000, 0
+        container.mux(sound.encode(tone) + sound.encode())
         for index, tick in enumerate(TICKS):
             picture = np.full((HEIGHT, WIDTH, 3), 40, np.uint8)
             picture[100:140, 20 + 4 * index : 60 + 4 * index] = 255

@@ -60,7 +60,7 @@ def test_each_step_shows_the_next_frame_at_a_variable_rate(report):
     expect_frame(visitor, 0)
 
 
-def test_stepping_goes_on_from_the_frame_where_slow_playback_stopped(report):
+def test_slow_playback_has_sound_and_stepping_goes_on_from_where_it_stopped(report):
     visitor = report()
     press(visitor, "Shift+ArrowRight")
     press(visitor, "-", times=2)
@@ -68,6 +68,7 @@ def test_stepping_goes_on_from_the_frame_where_slow_playback_stopped(report):
     press(visitor, " ")
     visitor.until("document.querySelector('video').currentTime > 1.1 && !document.querySelector('video').pause()")
     visitor.wait_for_picture()
+    assert visitor.video.evaluate("v => !v.muted && v.webkitAudioDecodedByteCount > 0")
     frame = visitor.page.evaluate(SHOWN_FRAME)
     expect_frame(visitor, frame)
     press(visitor, "ArrowLeft")
@@ -118,6 +119,7 @@ def test_a_tap_on_the_timeline_loops_a_jump_on_a_phone(report):
 def test_dragging_on_the_timeline_moves_through_the_frames_without_looping(report):
     visitor = report()
     x, y = visitor.jump_bar()
+    x -= 3  # The middle of the jump lies half-way between two frames.
     visitor.page.mouse.move(x - 200, y)
     visitor.page.mouse.down()
     visitor.page.mouse.move(x, y, steps=4)

@@ -1,15 +1,17 @@
 """Real clips through the whole product: browser, server, worker and networks."""
 
-import numpy as np
+import math
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.client import PASSWORD, Coach
 from tests.support.server import running_server
+from tests.support.waiting import wait_until
 
 ANALYSIS_MS = 300_000  # Only ends a test that would hang.
 FRAME_S = 1 / 30
-COCO_HIPS = [11, 12]
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +50,9 @@ def test_from_the_printed_link_to_a_looping_jump(visit, single_axel, tmp_path):
 
         [jump] = page.request.get(f"/api{page.url.removeprefix(server.url)}result/").json()["jumps"]
         assert (jump["takeoff_s"], jump["landing_s"]) == pytest.approx((65 * FRAME_S, 80 * FRAME_S), abs=4 * FRAME_S)
-        expect(page.locator(".jump-card")).to_contain_text(f"Air time {jump['air_time_s']:.1f}"[:-1])
+        expect(page.locator(".jump-card")).to_contain_text(
+            re.compile(r"Air time 0\.\d\d s ± 0\.\d\d s\s+Height \d+ cm ± \d+ cm")
+        )
         page.mouse.click(*visitor.jump_bar())
         assert visitor.seeks_s(at_least=2)[:2] == pytest.approx([jump["entry_s"]] * 2, abs=FRAME_S)
         page.close()
@@ -152,3 +156,20 @@ def test_a_capture_rate_set_by_the_user_changes_the_report_in_place(visitor, coa
     visitor.button("Measure again").click()
     expect(visitor.part("slowFactor")).to_have_text("no")
     assert shown_jump(visitor)[1] == pytest.approx(original["air_time_s"], abs=0.006)
+
+
+def test_a_click_on_a_bystander_follows_them_until_it_is_undone(visitor, coach, shared_data):
+    skater, bystander = (0.137, 0.67), (0.797, 0.66)  # In the first frame.
+
+    def expect_skeleton_on(person):
+        wait_until(lambda: visitor.skeleton_box() and math.dist(visitor.skeleton_centre(), person) < 0.05, person, 300)
+
+    upload_and_open(visitor, coach, shared_data / "skating/rink/b04.mp4")
+    expect_skeleton_on(skater)
+    visitor.button("Wrong person?").click()
+    box = visitor.part("picker").bounding_box()
+    visitor.part("picker").click(position={"x": bystander[0] * box["width"], "y": bystander[1] * box["height"]})
+    expect(visitor.page.get_by_role("progressbar", name="Analysis")).to_be_visible()
+    expect_skeleton_on(bystander)
+    visitor.button("Undo my choice").click()
+    expect_skeleton_on(skater)

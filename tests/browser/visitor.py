@@ -63,11 +63,11 @@ class Visitor:
     def wait_for_report(self):
         expect(self.page.locator(".js-plotly-plot")).to_be_visible()
         self.wait_for_picture()
+        self.page.evaluate("seeks.length = 0")
 
     def wait_for_picture(self):
         """Until the frame that was asked for is on screen, and the page has heard of it."""
-        expect(self.video).to_have_js_property("seeking", False)
-        expect(self.video).to_have_js_property("readyState", 4)
+        self.until("(({seeking, readyState}) => !seeking && readyState === 4)(document.querySelector('video'))")
         self.page.evaluate("async () => { for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame); }")
 
     def until(self, script):

@@ -98,3 +98,8 @@ def test_a_fault_gets_a_page_without_its_details(coach, monkeypatch):
     page = coach.get("/")
     assertContains(page, "Something went wrong", status_code=500)
     assertNotContains(page, "NoneType", status_code=500)
+
+
+@pytest.mark.parametrize(("wanted", "reached"), [("/", "/"), ("//example.org/", "/athletes/"), ("x", "/athletes/")])
+def test_adding_an_athlete_leads_back_only_to_a_page_of_this_site(coach, wanted, reached):
+    assertRedirects(coach.post(f"/athletes/new/?next={wanted}", {"name": "Athlete Three"}), reached)

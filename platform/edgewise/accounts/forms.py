@@ -8,6 +8,7 @@ from django.contrib.auth import forms as auth_forms
 from edgewise.accounts import access
 from edgewise.accounts.models import Member, Role
 from edgewise.config.pages import PageForm
+from edgewise.training.models import Athlete
 
 PASSWORD_HELP = "At least 10 characters, and not a common password."
 ROLES = {
@@ -68,7 +69,7 @@ class RolesForm(PageForm):
 class InvitationForm(RolesForm):
     name = forms.CharField(label="Whom is it for?", max_length=100, help_text="So that you can tell invitations apart.")
     athlete = forms.ModelChoiceField(
-        queryset=None,
+        queryset=Athlete.objects.none(),
         required=False,
         empty_label="Not an athlete",
         help_text="With the athlete role: whose videos this person will see.",

@@ -15,6 +15,8 @@ from edgewise.accounts.forms import InvitationForm, RolesForm
 from edgewise.accounts.models import Member
 from edgewise.config.pages import member_page, page_of, perform, posted, submit
 
+LOCAL_ONLY = "This link opens only on the computer that runs Edgewise. To let others in, start it with EDGEWISE_URL."
+
 
 @member_page
 def members(request: HttpRequest, admin: Member) -> HttpResponse:
@@ -35,6 +37,8 @@ def invite(request: HttpRequest, admin: Member) -> HttpResponse:
         _, secret = services.invite(admin, **fields)
         site = settings.PUBLIC_URL or request.build_absolute_uri("/").removesuffix("/")
         messages.info(request, site + services.invitation_path(secret), extra_tags="invitation")
+        if not settings.PUBLIC_URL:
+            messages.warning(request, LOCAL_ONLY)
         return redirect("members")
 
     form = InvitationForm(admin, posted(request))

@@ -7,6 +7,7 @@ from django.db.models import Count, Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from edgewise.accounts import access
@@ -31,14 +32,17 @@ def athletes(request: HttpRequest, member: Member) -> HttpResponse:
 @member_page
 def add_athlete(request: HttpRequest, member: Member) -> HttpResponse:
     access.require(access.can_manage_training(member))
+    then = request.GET.get("next", "")
+    if not (then.startswith("/") and url_has_allowed_host_and_scheme(then, allowed_hosts=None)):
+        then = reverse("athletes")
 
     def create(name: str) -> HttpResponse:
         member.organisation.athletes.create(name=name)
         messages.success(request, f"{name} was added.")
-        return redirect("home" if "first" in request.GET else "athletes")
+        return redirect(then)
 
     form = AthleteForm(posted(request))
-    return submit(form, create) or render(request, "training/athlete_form.html", {"form": form})
+    return submit(form, create) or render(request, "training/athlete_form.html", {"form": form, "then": then})
 
 
 @member_page

@@ -78,7 +78,7 @@ export function figure(result, view, size) {
       margin: { l: MARGIN_PX, r: MARGIN_PX, t: 0, b: 22, autoexpand: false },
       paper_bgcolor: "transparent",
       plot_bgcolor: "#131d2b",
-      font: { family: "system-ui, sans-serif", color: INK, size: 11 },
+      font: { family: getComputedStyle(document.body).fontFamily, color: INK, size: 11 },
       barmode: "overlay",
       showlegend: false,
       dragmode: false,

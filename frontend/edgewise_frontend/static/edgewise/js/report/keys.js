@@ -15,7 +15,7 @@ function isTaken({ target, key }) {
 
 export function connectKeys(player, jumps, parts) {
   const move = (direction) => (event) =>
-    event.shiftKey ? player.seek(player.position_s + direction) : player.step(direction);
+    event.shiftKey || !player.times_s.length ? player.seek(player.position_s + direction) : player.step(direction);
   const actions = {
     " ": () => player.toggle(),
     k: () => player.toggle(),
@@ -42,6 +42,10 @@ export function connectKeys(player, jumps, parts) {
     action(event);
   });
   // A button clicked with the mouse would otherwise keep the focus, and with it the space bar.
-  parts.layout.addEventListener("mousedown", (event) => event.target.closest("button") && event.preventDefault());
+  parts.layout.addEventListener("mousedown", (event) => {
+    if (!event.target.closest("button")) return;
+    event.preventDefault();
+    document.activeElement.blur();
+  });
   parts.help.addEventListener("click", () => parts.keys.showModal());
 }

@@ -32,7 +32,7 @@ const leave = () => location.assign(parts.up.href);
 /** The outcome comes over the socket. */
 function change(method, path, fields) {
   say(parts.problem, "");
-  api(method, path, fields).catch(complain);
+  api(method, path, fields).then(() => parts.job.scrollIntoView({ block: "nearest" }), complain);
 }
 
 async function loadResult() {
@@ -52,7 +52,8 @@ function showPicture() {
   const waiting = isBusy(video) ? "The video is being prepared. It will appear here." : "There is no video to play.";
   say(parts.noPicture, !video.playback_url && waiting);
   parts.transport.inert = !video.playback_url;
-  if (video.playback_url && !parts.video.src) parts.video.src = video.playback_url;
+  // Without a start time, Safari on an iPad shows no picture until it is played.
+  if (video.playback_url && !parts.video.src) parts.video.src = `${video.playback_url}#t=0.001`;
 }
 
 function show(latest) {
@@ -64,7 +65,7 @@ function show(latest) {
   showJob(video);
   showPicture();
   if (video.has_result && video.result_id !== resultId) loadResult().catch(complain);
-  if (!video.has_result) say(parts.noJumps, isBusy(video) ? "Jumps will be listed here when the analysis ends." : "This video has not been analysed.");
+  if (!video.has_result) say(parts.noJumps, isBusy(video) ? "Still looking for jumps." : "This video has not been analysed.");
 }
 
 connectControls(player, parts);

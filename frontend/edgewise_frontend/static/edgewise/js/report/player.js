@@ -2,7 +2,7 @@
 // playhead moves, "times" when the frames become known and "loop" when a loop starts or ends.
 
 import { emit } from "../lib/dom.js";
-import { clamp, indexAt } from "../lib/numbers.js";
+import { clamp, indexAt, nearestIndex } from "../lib/numbers.js";
 
 export class Player extends EventTarget {
   /** The timestamp of every frame. Empty until there is a result. */
@@ -50,9 +50,10 @@ export class Player extends EventTarget {
     this.#go(clamp(time_s, 0, this.duration_s));
   }
 
+  /** Stops on the nearest frame: a take-off or a landing falls between two. */
   pauseAt(time_s) {
     this.video.pause();
-    this.seek(time_s);
+    this.seek(this.times_s[nearestIndex(this.times_s, time_s)]);
   }
 
   step(frames) {

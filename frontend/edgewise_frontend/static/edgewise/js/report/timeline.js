@@ -16,7 +16,8 @@ let plotly;
 function loadPlotly(src) {
   return (plotly ??= new Promise((resolve, reject) => {
     const onload = () => resolve(window.Plotly);
-    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror: reject }));
+    const onerror = () => reject(new Error("The timeline could not be loaded. Reload the page to try again."));
+    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
   }));
 }
 
