@@ -42,7 +42,7 @@ def test_bad_files_fail_with_their_cause_while_good_ones_get_their_report(coach,
         assert coach.get(video["playback_url"], headers={"Range": "bytes=4-7"}).content == b"ftyp"
 
 
-def test_single_axel_is_found_and_measured_again_at_another_capture_rate(coach, single_axel):
+def test_single_axel_is_found_measured_again_at_another_rate_and_kept_after_a_stray_click(coach, single_axel):
     pk = coach.upload(single_axel)
     with coach.socket(f"videos/{pk}") as socket:
         jobs = [video["job"] for video in until_ended(socket, pk)]
@@ -55,6 +55,12 @@ def test_single_axel_is_found_and_measured_again_at_another_capture_rate(coach, 
     coach.patch(f"/api/videos/{pk}/", json={"capture_fps": 60}).raise_for_status()
     coach.wait_for(pk, "done")
     assert coach.read(f"videos/{pk}/result")["video"]["slow_factor"] == pytest.approx(2, rel=0.01)
+
+    report = coach.read(f"videos/{pk}")["result_id"]
+    coach.create(f"videos/{pk}/follow", time_s=2.4, x=0.02, y=0.98)
+    video = coach.wait_for(pk, *ENDED)
+    assert "click was dropped" in video["job"]["error"]
+    assert (video["result_id"], video["click_count"]) == (report, 0)
 
 
 def test_rival_chunks_for_one_place_are_written_once(coach, server):

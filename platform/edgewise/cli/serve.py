@@ -5,16 +5,17 @@ import errno
 import os
 import socket
 import sys
-from typing import Any
 
-from filelock import FileLock, Timeout
+from filelock import AcquireReturnProxy, FileLock, Timeout
 
+from edgewise.cli.arguments import Commands, number_between
 from edgewise_analysis.folders import data_folder
 
 
-def register(commands: Any) -> None:
+def register(commands: Commands) -> None:
     parser = commands.add_parser("serve", help="run the web application and its worker")
-    parser.add_argument("--port", type=_port, default=8000, help="default: 8000; 0 takes any free port")
+    port = number_between(0, 65535, int)
+    parser.add_argument("--port", type=port, default=8000, help="default: 8000; 0 takes any free port")
     parser.add_argument("--host", default="127.0.0.1", help="default: this computer only; others need EDGEWISE_URL")
     parser.set_defaults(run=run)
 
@@ -30,13 +31,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _port(text: str) -> int:
-    if not text.isdecimal() or int(text) > 65535:
-        raise argparse.ArgumentTypeError("a port is a number from 0 to 65535")
-    return int(text)
-
-
-def _lock_data_folder() -> Any:
+def _lock_data_folder() -> AcquireReturnProxy:
     folder = data_folder()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -66,8 +61,9 @@ def _set_up_django() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "edgewise.config.settings"
     try:
         django.setup()
+    except (ImproperlyConfigured, ValueError) as error:
+        sys.exit(f"A setting is wrong. {error}")
+    try:
         call_command("migrate", verbosity=0)
-    except ImproperlyConfigured as error:
-        sys.exit(str(error))
     except OperationalError as error:
         sys.exit(f"Cannot use the database: {error}")
