@@ -133,7 +133,9 @@ def _overlap(first: Tracklet, second: Tracklet) -> bool:
 
 def _misfit(piece: _Piece, colours: Floats, before: _Piece | None, after: _Piece | None) -> float:
     """From 1 up the piece is another person: in other clothes, or further away than anyone could have got."""
-    leaps = [(first.tracklet, second.tracklet) for first, second in ((before, piece), (piece, after)) if first and second]
+    leaps = [
+        (first.tracklet, second.tracklet) for first, second in ((before, piece), (piece, after)) if first and second
+    ]
     allowance = SAME_PERSON_COLOURS
     for first, second in leaps:
         gap_s = max(second.start_s - first.end_s, 0.0)

@@ -12,7 +12,7 @@ from edgewise_analysis.arrays import Floats, Image
 # Importing OpenVINO's model converter sends usage telemetry. OpenVINO carries on without it when its import fails.
 sys.modules["openvino.tools.ovc"] = None  # type: ignore[assignment]
 
-import openvino as ov
+import openvino as ov  # noqa: E402
 
 
 class Network:

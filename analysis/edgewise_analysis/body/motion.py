@@ -1,0 +1,47 @@
+"""A body moving in 3D, as motion capture records it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from edgewise_analysis.arrays import Floats
+from edgewise_analysis.body.skeleton import HIPS, MIRRORED, middle
+
+GRAVITY_M_S2 = 9.81
+
+
+@dataclass(frozen=True)
+class Motion:
+    points_m: Floats  # (T, joints, 3), z up from the ground
+    fps: float
+    person: str
+
+    @property
+    def times_s(self) -> Floats:
+        return np.arange(len(self.points_m)) / self.fps
+
+    @property
+    def duration_s(self) -> float:
+        return (len(self.points_m) - 1) / self.fps
+
+    def with_points(self, points_m: Floats) -> "Motion":
+        return replace(self, points_m=points_m)
+
+
+def mirrored(points_m: Floats) -> Floats:
+    return points_m[:, MIRRORED] * (-1, 1, 1)
+
+
+def heading_rad(points_m: Floats) -> Floats:
+    """(T,) where the pelvis faces, anticlockwise from the x axis, counting whole turns."""
+    left, right = HIPS
+    across = points_m[:, left] - points_m[:, right]
+    return np.unwrap(np.arctan2(-across[:, 0], across[:, 1]))
+
+
+def turned(points_m: Floats, angles_rad: Floats) -> Floats:
+    """Each frame turned by its angle about the vertical through the hips."""
+    hips = middle(points_m, HIPS)[:, None, :2]
+    x, y = np.moveaxis(points_m[..., :2] - hips, -1, 0)
+    cos, sin = np.cos(angles_rad)[:, None], np.sin(angles_rad)[:, None]
+    return np.stack([hips[..., 0] + cos * x - sin * y, hips[..., 1] + sin * x + cos * y, points_m[..., 2]], axis=-1)

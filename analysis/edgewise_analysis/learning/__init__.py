@@ -1,0 +1,1 @@
+"""Training data, training and metrics that are common to the sports."""

@@ -1,0 +1,91 @@
+"""Reading the motion capture sets into the project's skeleton."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from edgewise_analysis.arrays import Floats
+from edgewise_analysis.body.motion import Motion
+from edgewise_analysis.body.skeleton import FEET, Joint
+from edgewise_analysis.errors import AnalysisError
+
+# Each part's joint in CMU and in HDM05, with {} for the side. A part that a set lacks takes its nearest joint.
+_NAMES = {
+    "NOSE": ("head", "head"),
+    "EAR": ("head", "head"),
+    "SHOULDER": ("{}Shldr", "{}humerus"),
+    "ELBOW": ("{}ForeArm", "{}radius"),
+    "WRIST": ("{}Hand", "{}wrist"),
+    "PINKY": ("{}Hand", "{}fingers"),
+    "INDEX": ("{}Hand", "{}fingers"),
+    "THUMB": ("{}Hand", "{}thumb"),
+    "HIP": ("{}Thigh", "{}femur"),
+    "KNEE": ("{}Shin", "{}tibia"),
+    "ANKLE": ("{}Foot", "{}foot"),
+    "HEEL": ("{}Foot", "{}foot"),
+    "TOE": ("{}Foot", "{}toes"),
+}
+_Y_UP_TO_Z_UP = [2, 0, 1]
+
+
+def load_arrays(path: Path) -> dict[str, Any]:
+    if not path.is_file():
+        raise AnalysisError(f"{path} is missing. docs/training.md shows what the data folder must hold.")
+    with np.load(path, allow_pickle=False) as stored:
+        return dict(stored)
+
+
+def sequences(frames: Floats, arrays: Mapping[str, Any]) -> list[Floats]:
+    """A set holds all its sequences end to end."""
+    return np.split(frames, np.cumsum(arrays["length"])[:-1])
+
+
+def joint_columns(names: list[str], part_names: Mapping[str, str], sides: str) -> list[int]:
+    """For each `Joint`, its place among `names`. `sides` holds the set's letters for left and right."""
+    return [
+        names.index(part_names[joint.name.split("_")[-1]].format(sides[joint.name.startswith("RIGHT")]))
+        for joint in Joint
+    ]
+
+
+def cmu_motions(path: Path) -> Iterator[tuple[str, Motion]]:
+    """Each clip with its description."""
+    arrays = load_arrays(path)
+    clips = _clips(arrays, arrays["offsets"][None], naming=0)
+    for points, fps, subject, text in zip(clips, arrays["fps"], arrays["subject"], arrays["description"], strict=True):
+        yield str(text), Motion(points, float(fps), f"cmu-{subject}")
+
+
+def hdm05_motions(path: Path) -> Iterator[tuple[str, Motion]]:
+    """Each clip with its class."""
+    arrays = load_arrays(path)
+    actors = [arrays["offsets_subject"].tolist().index(subject) for subject in arrays["subject"]]
+    clips = _clips(arrays, arrays["offsets"][np.repeat(actors, arrays["length"])], naming=1)
+    for points, subject, label in zip(clips, arrays["subject"], arrays["label"], strict=True):
+        yield str(label), Motion(points, 30.0, f"hdm05-{subject}")
+
+
+def _clips(arrays: Mapping[str, Any], offsets: Floats, naming: int) -> Iterator[Floats]:
+    points = forward_kinematics(arrays["frames"], arrays["root"], arrays["parents"].tolist(), offsets)
+    columns = joint_columns(arrays["joints"].tolist(), {part: both[naming] for part, both in _NAMES.items()}, "lr")
+    for clip in sequences(points[:, columns][..., _Y_UP_TO_Z_UP], arrays):
+        clip[..., 2] -= np.median(clip[:, FEET, 2].min(axis=1))
+        yield clip
+
+
+def forward_kinematics(quaternions: Floats, root_m: Floats, parents: list[int], offsets_m: Floats) -> Floats:
+    """Local xyzw rotations (T, J, 4) and offsets (T or 1, J, 3) to positions (T, J, 3). Parents come first."""
+    points = np.empty((*quaternions.shape[:2], 3), np.float32)
+    rotations: list[Floats] = []
+    for joint, parent in enumerate(parents):
+        local = Rotation.from_quat(quaternions[:, joint].astype(float)).as_matrix().astype(np.float32)
+        if parent < 0:
+            points[:, joint] = root_m
+            rotations.append(local)
+        else:
+            points[:, joint] = points[:, parent] + (rotations[parent] * offsets_m[:, joint, None]).sum(axis=-1)
+            rotations.append(rotations[parent] @ local)
+    return points

@@ -1,0 +1,1 @@
+"""Figure skating: the jump timeline."""

@@ -1,0 +1,56 @@
+"""Air time and height of a jump, with their errors, or the reason that they are unknown."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from edgewise_analysis.body.motion import GRAVITY_M_S2
+from edgewise_analysis.body.skeleton import pairs
+from edgewise_analysis.pose.track import PoseTrack
+from edgewise_analysis.skating.phases import Jump
+
+# The longest flights on record last about 0.8 s. Well past that, the footage is slowed.
+MAX_AIR_TIME_S = 0.9
+# The error has a part from the network and a part from the frames' spacing. docs/accuracy.md gives how often it holds.
+NETWORK_ERROR_S = 0.05
+FRAME_ERROR_SHARE = 0.8
+MAX_BLIND_S = 0.12
+
+
+def flight_measurements(jump: Jump, track: PoseTrack, slow_factor: float) -> dict[str, Any]:
+    air_time_s = (jump.landing_s - jump.takeoff_s) / slow_factor
+    blind_s = _blind_s(jump, track)
+    if blind_s > max(MAX_BLIND_S * slow_factor, 1.5 * track.frame_s):
+        return _unknown("lost")
+    if air_time_s > MAX_AIR_TIME_S:
+        return _unknown("slowed")
+    error_s = math.hypot(NETWORK_ERROR_S, FRAME_ERROR_SHARE * blind_s / slow_factor)
+    return {
+        "air_time_s": round(air_time_s, 3),
+        "air_time_error_s": round(error_s, 3),
+        "height_m": round(height_m(air_time_s), 3),
+        "height_error_m": round(height_m(air_time_s + error_s) - height_m(air_time_s), 3),
+        "unknown_because": None,
+    }
+
+
+def height_m(air_time_s: float) -> float:
+    return GRAVITY_M_S2 * air_time_s**2 / 8
+
+
+def _unknown(reason: str) -> dict[str, Any]:
+    return dict.fromkeys(["air_time_s", "air_time_error_s", "height_m", "height_error_m"]) | {"unknown_because": reason}
+
+
+def _blind_s(jump: Jump, track: PoseTrack) -> float:
+    """The longer of the waits between two sights of a foot, around take-off and around landing."""
+    if ((track.cuts_s > jump.takeoff_s) & (track.cuts_s <= jump.landing_s + track.frame_s)).any():
+        return math.inf
+    near = slice(*np.searchsorted(track.times_s, [jump.takeoff_s - 2, jump.landing_s + 2]))
+    sights_s = track.times_s[near][track.in_picture(near)[:, pairs("ankle")].any(axis=1)]
+    edges_s = np.concatenate([[-np.inf], sights_s, [np.inf]])
+    # A sight exactly at an end does not count: that is where a flight cut off by the clip's end stops.
+    before = np.searchsorted(edges_s, jump.takeoff_s, side="left")
+    after = np.searchsorted(edges_s, jump.landing_s, side="right")
+    return float(np.diff(edges_s)[[before - 1, after - 1]].max())
