@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
-from io import FileIO
+from io import SEEK_SET, FileIO
 from pathlib import Path
 
 import av
@@ -104,18 +104,29 @@ def declared_bytes(head: bytes) -> int:
     return 0 if size == unknown else len(before) + len(_MATROSKA_SEGMENT) + length + size
 
 
+class _NamelessFile(FileIO):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        # FFmpeg would take hints from the name: an extension, a pattern such as %03d.
+        self.name = ""
+
+    def seek(self, offset: int, whence: int = SEEK_SET, /) -> int:
+        try:
+            return super().seek(offset, whence)
+        except OSError:
+            # A damaged file names impossible offsets. FFmpeg copes with a failed seek, but not with an exception.
+            return -1
+
+
 def _open_file(path: Path) -> FileIO:
     try:
         if not path.is_file():
             raise VideoError(
                 "This is a folder or a device, not a file." if path.exists() else "The file does not exist."
             )
-        file = FileIO(path)
+        return _NamelessFile(path)
     except OSError as error:
         raise VideoError(f"The file cannot be read: {error.strerror}.") from error
-    # FFmpeg would take hints from the name: an extension, a pattern such as %03d.
-    file.name = ""
-    return file
 
 
 def _why_unreadable(head: bytes) -> str:

@@ -88,8 +88,14 @@ def decoding_time_s(packet: av.Packet) -> float:
 def read_packets(container: InputContainer, stream: av.stream.Stream) -> Iterator[av.Packet]:
     """The last one is empty: it drains a decoder."""
     try:
-        # An empty packet with a time stands for a repeated frame.
-        yield from (packet for packet in container.demux(stream) if packet.size or packet.pts is packet.dts is None)
+        for packet in container.demux(stream):
+            if packet.size:
+                yield packet
+            # An empty packet with a time only stands for a repeated frame.
+            elif packet.pts is None and packet.dts is None:
+                yield packet
+                # PyAV would go on to drain streams that appeared midway, and fail on them.
+                return
     except av.FFmpegError as error:
         raise VideoError(DAMAGED) from error
 

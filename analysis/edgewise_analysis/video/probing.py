@@ -1,5 +1,6 @@
 """A quick look at a file: is it a whole video within the limits, and what is in it."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
@@ -91,10 +92,12 @@ def _timing(
         spans = filter(None, map(packet_span_s, read_packets(container, stream)))
         head = sorted(islice(spans, _HEAD_FRAMES))
         times_s = sorted({start_s for start_s, _ in head})[::packets_per_frame]
+        # Without display times, the packets that go in before the first frame comes out are shown at the end.
+        untimed = has_no_display_times(container)
+        delay_frames = bisect_left(times_s, origin_s) if untimed else 0
+        times_s = times_s[delay_frames:]
         if len(times_s) < 2:
             raise VideoError("The video is damaged: its frames have no times.")
-        if untimed := has_no_display_times(container):
-            origin_s = times_s[0]
         # Frames are stored out of order, so the sample may have gaps near its end.
         whole = len(head) < _HEAD_FRAMES
         times_s = times_s if whole else times_s[: max(2, len(times_s) * 9 // 10)]
@@ -102,7 +105,7 @@ def _timing(
         if not whole and is_format(container, "mov") and stream.frames and stream.average_rate:
             frame_rate = stream.average_rate / packets_per_frame
         last = head[-1] if whole else max(head[-1], _last_span(container, stream, head[-1], origin_s, limits))
-    end_s = last[1] if last[1] > last[0] and not untimed else last[0] + 1 / frame_rate
+    end_s = last[1] if last[1] > last[0] and not untimed else last[0] + (1 + delay_frames) / frame_rate
     return times_s, float(end_s - origin_s), float(frame_rate)
 
 

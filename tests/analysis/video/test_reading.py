@@ -148,7 +148,8 @@ def test_cover_art_is_not_the_picture(path):
 def test_slow_motion_is_read_from_the_tag(path, tag, form, capture_fps, slow_factor):
     muxing = {"movflags": "use_metadata_tags"}
     video = probe(write_clip(path, tags={"com.android.capture.fps": tag}, muxing=muxing, **form))
-    assert (video.capture_fps, video.slow_factor) == (capture_fps, slow_factor)
+    assert video.capture_fps == capture_fps
+    assert video.slow_factor == pytest.approx(slow_factor, rel=1e-12)
 
 
 @pytest.mark.parametrize(

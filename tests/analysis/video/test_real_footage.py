@@ -33,7 +33,8 @@ def test_each_variant_and_its_copy_show_the_same_moment(video_variants, single_a
     original = picture_at(probe(single_axel), 2.4)
     for picture in picture_at(video, MOMENTS_S[name]), picture_at(copy, MOMENTS_S[name]):
         assert np.corrcoef(picture.ravel(), original.ravel())[0, 1] > 0.995
-        assert np.abs(picture - original).mean() < (15 if "hdr" in name else 4)
+        # The HDR variant has its white at 100 cd/m², which the tone curve shows a tenth darker.
+        assert np.abs(picture - original).mean() < (20 if "hdr" in name else 4)
 
 
 @pytest.mark.parametrize(
