@@ -21,8 +21,6 @@ LANDMARK_PX = 256
 HEATMAP_CELLS = 64
 MIN_DETECTION_SCORE = 0.4
 CROP_MARGIN = 1.25
-# Turning the crop only part of the way with the body keeps one wrong pose from spoiling the next crop.
-TURN_WITH_BODY = 0.6
 CLEAR_HEATMAP_PEAK = 0.6
 MAX_THREADS = 8
 
@@ -99,7 +97,7 @@ def _sigmoid(logits: Floats) -> Floats:
 def _body_region(centre: Floats, rim: Floats) -> Region:
     x, y = centre.tolist()
     dx, dy = (rim - centre).tolist()
-    return Region(x, y, max(2 * CROP_MARGIN * math.hypot(dx, dy), 1.0), TURN_WITH_BODY * math.atan2(dx, -dy))
+    return Region(x, y, max(2 * CROP_MARGIN * math.hypot(dx, dy), 1.0), math.atan2(dx, -dy))
 
 
 def _turned(world_m: Floats, region: Region) -> Floats:

@@ -1,4 +1,4 @@
-"""How the camera moved between two frames, and whether the picture changed as it does at a cut."""
+"""What changed between two frames: the camera's movement, a cut, and things that move against the background."""
 
 from typing import NamedTuple
 
@@ -6,44 +6,70 @@ import cv2
 import numpy as np
 
 from edgewise_analysis.arrays import Floats
+from edgewise_analysis.pose.estimator import Region
 from edgewise_analysis.video import Frame
 
 THUMBNAIL_PX = 192
 MIN_SHIFT_RESPONSE = 0.1
-MIN_LIKENESS_IN_SHOT = 0.75
+BLOCK_PX = 6
+FLAT_PICTURE_LEVELS = 5
+# Shares of the picture's contrast.
+CUT_USUAL_CHANGE = 0.13
+CUT_ROWS_CHANGE = 0.22
+MIN_MOVER_CHANGE = 0.1
+MOVERS = 3
 
 
 class CameraStep(NamedTuple):
-    dx: float  # how far the scene moved in the picture, in pixels
-    dy: float
-    new_scene: bool
+    dx: float = 0.0  # how far the scene moved in the picture, in pixels
+    dy: float = 0.0
+    new_scene: bool = False
+    movers: tuple[Region, ...] = ()  # crops that would fit them if they were people, strongest first
 
 
 class CameraWatch:
     def __init__(self, width: int, height: int) -> None:
-        self._thumbnail_width = max(8, round(THUMBNAIL_PX * width / max(width, height)))
+        self._thumbnail_width = max(BLOCK_PX, round(THUMBNAIL_PX * width / max(width, height)))
         self._scale = width / self._thumbnail_width
         self._previous: Floats | None = None
 
     def step(self, frame: Frame) -> CameraStep:
         previous, current = self._previous, frame.gray(self._thumbnail_width).astype(np.float32)
         self._previous = current
-        if previous is None or len(current) < 8:
-            return CameraStep(0.0, 0.0, new_scene=previous is None)
-        window = cv2.createHanningWindow(current.shape[::-1], cv2.CV_32F)
+        if previous is None or len(current) < BLOCK_PX:
+            return CameraStep(new_scene=previous is None)
+        size = current.shape[::-1]
+        window = cv2.createHanningWindow(size, cv2.CV_32F)
         (dx, dy), response = cv2.phaseCorrelate(*((each - each.mean()) * window for each in (previous, current)))
         if not response > MIN_SHIFT_RESPONSE:
             dx = dy = 0.0
-        new_scene = _likeness(previous, current, round(dx), round(dy)) < MIN_LIKENESS_IN_SHOT
-        return CameraStep(dx * self._scale, dy * self._scale, new_scene)
+        shifted = cv2.warpAffine(previous, np.array([[1, 0, dx], [0, 1, dy]]), size, borderMode=cv2.BORDER_REPLICATE)
+        contrast = float(current.std()) + FLAT_PICTURE_LEVELS
+        new_scene = _is_new_scene(previous, shifted, current, contrast)
+        movers = () if new_scene else _movers(np.abs(current - shifted) / contrast, self._scale)
+        return CameraStep(dx * self._scale, dy * self._scale, new_scene, movers)
 
 
-def _likeness(previous: Floats, current: Floats, dx: int, dy: int) -> float:
-    """1 for the same picture, near 0 for unrelated ones, over the part that both show."""
-    height, width = current.shape
-    before = previous[max(0, -dy) : height - max(0, dy), max(0, -dx) : width - max(0, dx)]
-    after = current[max(0, dy) : height - max(0, -dy), max(0, dx) : width - max(0, -dx)]
-    # Ice below and a roof above is true of any rink, so each row's mean is taken out.
-    before, after = (each - each.mean(axis=1, keepdims=True) for each in (before, after))
-    flat = 4.0
-    return float(1 - np.square(before - after).mean() / (before.var() + after.var() + flat))
+def _is_new_scene(previous: Floats, shifted: Floats, current: Floats, contrast: float) -> bool:
+    """Two tests must agree: one that a large moving skater does not upset, and one that a blurred pan does not."""
+    blocks = (current.shape[1] // BLOCK_PX, current.shape[0] // BLOCK_PX)
+    before, moved, after = (
+        cv2.resize(each, blocks, interpolation=cv2.INTER_AREA) for each in (previous, shifted, current)
+    )
+    rows_change = np.abs(np.sort(before, axis=1) - np.sort(after, axis=1)).mean() / contrast
+    return bool(
+        rows_change > CUT_ROWS_CHANGE
+        and min(np.median(np.abs(each - after)) for each in (before, moved)) / contrast > CUT_USUAL_CHANGE
+    )
+
+
+def _movers(change: Floats, scale: float) -> tuple[Region, ...]:
+    # The edge of the boards flickers along its whole row when the camera moves; a skater is only part of a row.
+    change = cv2.blur(change - change.mean(axis=1, keepdims=True), (5, 7))
+    moving = (change > max(MIN_MOVER_CHANGE, 0.3 * change.max())).astype(np.uint8)
+    _, _, stats, centres = cv2.connectedComponentsWithStats(moving)
+    largest = 1 + np.argsort(-stats[1:, cv2.CC_STAT_AREA], kind="stable")[:MOVERS]
+    return tuple(
+        Region(*((centres[blob] + 0.5) * scale).tolist(), 1.7 * scale * max(int(stats[blob, cv2.CC_STAT_HEIGHT]), 10))
+        for blob in largest
+    )

@@ -32,6 +32,12 @@ class Region(NamedTuple):
     def moved(self, dx: float, dy: float) -> "Region":
         return Region(self.x + dx, self.y + dy, self.side, self.angle_rad)
 
+    def towards(self, other: "Region", share: float) -> "Region":
+        """Part of the way to the other, turning the short way round."""
+        turn_rad = math.remainder(other.angle_rad - self.angle_rad, math.tau)
+        x, y, side = (start + share * (end - start) for start, end in zip(self[:3], other[:3], strict=True))
+        return Region(x, y, side, self.angle_rad + share * turn_rad)
+
     def rotation(self) -> Floats:
         """(2, 2), which takes row vectors from the crop's axes to the picture's."""
         cos, sin = math.cos(self.angle_rad), math.sin(self.angle_rad)

@@ -1,5 +1,6 @@
 """Which of the surveyed people is the athlete, judged from the whole video."""
 
+import heapq
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -20,8 +21,9 @@ CountElements = Callable[[Sequence[Pose]], float]
 MIN_PERSON_CONFIDENCE = 0.6
 MIN_POSES = 3
 CANDIDATES_A_SHOT = 6
-SAME_PERSON_COLOURS = 22.0
-OVERLAP_S = 0.25  # two tracklets of one person can both live for a moment
+SAME_PERSON_COLOURS = 24.0
+OVERLAP_S = 1.0  # in a dissolve between two shots, one person is in view twice
+RIVALS = 5
 
 
 @dataclass(eq=False)
@@ -102,6 +104,7 @@ def _people(pieces: list[_Piece], pinned: list[Tracklet]) -> list[tuple[_Piece, 
 def _grow(seeds: list[_Piece], pieces: list[_Piece]) -> tuple[_Piece, ...]:
     """Fills the time around the seeds with the pieces that are the same person, best fit first."""
     colours = _lead(seeds).colours
+    pieces = _unlike_bystanders(seeds, pieces)
     person = []
     gaps: list[tuple[_Piece | None, _Piece | None, list[_Piece]]] = [
         (before, after, pieces) for before, after in zip([None, *seeds], [*seeds, None], strict=True)
@@ -117,6 +120,23 @@ def _grow(seeds: list[_Piece], pieces: list[_Piece]) -> tuple[_Piece, ...]:
     return tuple(sorted([*seeds, *person], key=lambda piece: piece.tracklet.start_s))
 
 
+def _unlike_bystanders(seeds: list[_Piece], pieces: list[_Piece]) -> list[_Piece]:
+    """Leaves out whoever looks much more like someone who was seen beside this person."""
+    beside = [
+        piece for piece in pieces if piece not in seeds and any(_overlap(piece.tracklet, s.tracklet) for s in seeds)
+    ]
+    rivals = heapq.nlargest(RIVALS, beside, key=lambda piece: piece.attention)
+    own = _lead(seeds).colours
+    return [
+        piece
+        for piece in pieces
+        if all(
+            colour_distance(piece.colours, rival.colours) > 0.5 * colour_distance(piece.colours, own)
+            for rival in rivals
+        )
+    ]
+
+
 def _fits_between(piece: _Piece, before: _Piece | None, after: _Piece | None) -> bool:
     return (before is None or _follows(before.tracklet, piece.tracklet)) and (
         after is None or _follows(piece.tracklet, after.tracklet)
@@ -124,7 +144,8 @@ def _fits_between(piece: _Piece, before: _Piece | None, after: _Piece | None) ->
 
 
 def _follows(first: Tracklet, second: Tracklet) -> bool:
-    return second.start_s > max(first.start_s, first.end_s - OVERLAP_S) and second.end_s > first.end_s
+    shorter_s = min(first.end_s - first.start_s, second.end_s - second.start_s)
+    return first.end_s - second.start_s < min(OVERLAP_S, shorter_s / 2) and first is not second
 
 
 def _overlap(first: Tracklet, second: Tracklet) -> bool:
@@ -138,7 +159,7 @@ def _misfit(piece: _Piece, colours: Floats, before: _Piece | None, after: _Piece
     ]
     allowance = SAME_PERSON_COLOURS
     for first, second in leaps:
-        gap_s = max(second.start_s - first.end_s, 0.0)
+        gap_s = abs(second.start_s - first.end_s)
         left, arrived = first.last.region, second.poses[0].region
         away = max(left.distance(arrived) / (0.5 + 2.5 * gap_s), left.size_change(arrived) / (0.6 + 0.5 * gap_s))
         if away > 1:

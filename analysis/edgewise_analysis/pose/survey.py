@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from edgewise_analysis.arrays import Floats, interpolate
-from edgewise_analysis.pose import search
+from edgewise_analysis.pose.search import Search, crops_around
 from edgewise_analysis.pose.camera import CameraStep, CameraWatch
 from edgewise_analysis.pose.estimator import Pose, PoseEstimator, Region
 from edgewise_analysis.pose.prominence import pose_at, prominence
@@ -21,9 +21,6 @@ STILL_STEP_S = 0.19  # for someone who stands about
 GIVE_UP_S = 0.45
 MAX_PEOPLE = 4
 START_CONFIDENCE = 0.7
-TILES_A_STEP = 1
-TILES_A_STEP_WHEN_LOST = 4
-SWEEP_EVERY_S = 0.5  # flashes and strobe lights look like cuts, and must not cost a full search each
 TRACE_BACK_STEPS = 30
 TRACE_BACK_PIXELS = 80e6
 
@@ -68,9 +65,7 @@ class _Surveyor:
         self.survey = Survey(video.width, video.height)
         self._estimator = estimator
         self._camera = CameraWatch(video.width, video.height)
-        self._tiles = search.tiles(video.width, video.height)
-        self._next_tiles = itertools.cycle(self._tiles)
-        self._swept_s = -np.inf
+        self._search = Search(video.width, video.height)
         self._live: list[Tracklet] = []
         self._recent: deque[Frame] = deque(
             maxlen=int(min(TRACE_BACK_STEPS, max(3, TRACE_BACK_PIXELS / (video.width * video.height))))
@@ -80,11 +75,11 @@ class _Surveyor:
         camera = self._camera.step(frame)
         carried_on = self._advance(frame, camera)
         # A fast pan changes the picture as much as a cut does, but whoever was followed is still there.
-        is_cut = camera.new_scene and not any(mismatch < 0.6 for mismatch in carried_on)
+        is_cut = camera.new_scene and not any(mismatch < 0.7 for mismatch in carried_on)
         self._record(frame, camera, is_cut)
         for click in clicks:
             self._find_clicked(frame, click)
-        self._look_for_newcomers(frame, sweep=is_cut and frame.time_s - self._swept_s > SWEEP_EVERY_S)
+        self._look_for_newcomers(frame, camera, is_cut)
         self._recent.append(frame)
 
     def _record(self, frame: Frame, camera: CameraStep, is_cut: bool) -> None:
@@ -140,17 +135,18 @@ class _Surveyor:
             poses[index] = min(poses[index], pose, key=lambda each: tracklets[index].mismatch(each) - each.confidence)
         return poses
 
-    def _look_for_newcomers(self, frame: Frame, sweep: bool) -> None:
-        if sweep:
-            self._swept_s = frame.time_s
+    def _look_for_newcomers(self, frame: Frame, camera: CameraStep, is_cut: bool) -> None:
         missing = [each for each in self._live if each.tried_s > each.end_s]
-        count = TILES_A_STEP if len(missing) < len(self._live) else TILES_A_STEP_WHEN_LOST
-        tiles = self._tiles if sweep else list(itertools.islice(self._next_tiles, count))
-        if missing and (sought := max(missing, key=self._prominence)):
-            tiles = [*tiles, sought.predict(frame.time_s)._replace(side=sought.side * 1.8, angle_rad=0.0)]
+        present = [each.predict(frame.time_s) for each in self._live if each not in missing]
+        movers = [mover for mover in camera.movers if all(mover.distance(each) > 0.35 for each in present)]
+        tiles, movers = self._search.next_looks(frame.time_s, is_cut, bool(present), movers)
+        if missing:
+            sought = max(missing, key=self._prominence)
+            tiles.append(sought.predict(frame.time_s)._replace(side=sought.side * 1.8, angle_rad=0.0))
         detections = [each for each in self._estimator.detect(frame, tiles) if not self._holder(frame, each.region)]
         detections.sort(key=lambda each: -each.score * prominence(each.region, self.survey.width, self.survey.height))
-        for pose in self._confirm(frame, [each.region for each in detections[: 8 if sweep else 2]]):
+        crops = [each.region for each in detections[: max(1, len(tiles) // 4)]]
+        for pose in self._confirm(frame, crops + movers):
             self._admit(frame, pose)
 
     def _confirm(self, frame: Frame, crops: Sequence[Region]) -> list[Pose]:
@@ -201,7 +197,7 @@ class _Surveyor:
     def _find_clicked(self, frame: Frame, click: AthleteHint) -> None:
         x, y = click.x * self.survey.width, click.y * self.survey.height
         poses = [each.last for each in self._live if each.end_s == frame.time_s]
-        poses += self._confirm(frame, search.crops_around(x, y, self.survey.height))
+        poses += self._confirm(frame, crops_around(x, y, self.survey.height))
         if (pose := pose_at(poses, x, y)) and (tracklet := self._admit(frame, pose, insist=True)):
             self.survey.clicked[click] = tracklet
 

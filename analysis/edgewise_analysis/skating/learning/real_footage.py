@@ -1,7 +1,6 @@
 """The tracker and the timeline on real clips, none of which trains anything."""
 
 import csv
-import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +19,7 @@ from edgewise_analysis.skating.analyser import SkatingAnalyser
 from edgewise_analysis.video import probe
 
 RINK_FPS = 30
+BLIND_GUESS_FRAMES = 16  # the length that scores best
 NEAR_S = 0.3
 _COCO_SHOULDERS, _COCO_HIPS = [5, 6], [11, 12]
 
@@ -61,7 +61,7 @@ def score_rink(folder: Path, analyser: SkatingAnalyser, cache: Path | None = Non
     marked: dict[str, list[Span]] = {name: [] for name in clips}
     for row in _rows(folder / "flights.csv"):
         marked[row["clip"]].append((int(row["takeoff_frame"]) / RINK_FPS, int(row["landing_frame"]) / RINK_FPS))
-    half_s = statistics.median(end - start for spans in marked.values() for start, end in spans) / 2
+    half_s = BLIND_GUESS_FRAMES / RINK_FPS / 2
     middles_s = {name: len(clip.track.times_s) / RINK_FPS / 2 for name, clip in clips.items()}
     right = np.concatenate([on_right_skater(clip.track, references[name]) for name, clip in clips.items()])
     pairs = [(clip.flights_s, marked[name]) for name, clip in clips.items()]
