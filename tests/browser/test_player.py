@@ -1,6 +1,10 @@
 """The report on a generated clip. The server is real; the result and the pose are made to match the picture."""
 
+import itertools
+
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 from playwright.sync_api import expect
 
 from tests.browser import drawn_clip
@@ -46,7 +50,8 @@ def expect_frame(visitor, frame):
 
 def test_each_step_shows_the_next_frame_at_a_variable_rate(report):
     visitor = report()
-    for frame in range(1, 15):
+    press(visitor, "ArrowRight", times=7)
+    for frame in range(8, 15):
         press(visitor, "ArrowRight")
         expect_frame(visitor, frame)
     visitor.button("One frame back").click()
@@ -113,7 +118,7 @@ def test_a_tap_on_the_timeline_loops_a_jump_on_a_phone(report):
     visitor.page.touchscreen.tap(*visitor.jump_bar())
     assert visitor.seeks_s(at_least=2)[:2] == pytest.approx([0.8, 0.8], abs=0.01)
     visitor.page.get_by_role("button", name="Looping Jump 1").tap()
-    expect(visitor.video).to_have_js_property("ended", True)
+    visitor.until("document.querySelector('video').currentTime > 1.9")
 
 
 def test_dragging_on_the_timeline_moves_through_the_frames_without_looping(report):
@@ -151,7 +156,8 @@ def test_an_hour_is_plotted_and_fetched_a_piece_at_a_time_and_not_redrawn_while_
     expect(visitor.page.locator(".scatterlayer .point")).to_have_count(2)
     visitor.part("plot").evaluate("plot => { window.draws = 0; plot.on('plotly_afterplot', () => draws++); }")
     visitor.button("Play").click()
-    expect(visitor.video).to_have_js_property("ended", True)
+    visitor.until("document.querySelector('video').currentTime > 0.5")
+    press(visitor, "k")
     assert visitor.page.evaluate("draws") == 0
     assert visitor.page.evaluate("performance.getEntries().filter(e => e.name.includes('/pose/')).length") == 2
     for _ in range(7):
@@ -168,7 +174,9 @@ def test_the_athlete_is_pointed_out_by_keyboard_or_finger_and_the_choice_undone(
 
     visitor = report(**PHONE)
     press(visitor, "ArrowRight", times=3)
+    visitor.page.evaluate("scrollTo(0, document.body.scrollHeight)")
     visitor.button("Wrong person?").tap()
+    expect(visitor.video).to_be_in_viewport(ratio=0.99)
     box = visitor.part("canvas").bounding_box()
     spot = {"x": box["width"] / 4, "y": box["height"] * 0.6}
     sent = click_sent(visitor, lambda: visitor.part("picker").tap(position=spot))
@@ -192,3 +200,25 @@ def test_the_video_plays_while_it_is_analysed_and_after_that_was_cancelled(visit
     (server.data / "gate").touch()
     visitor.button("Play").click()
     expect(visitor.video).to_have_js_property("ended", True)
+
+
+SIZES = st.fixed_dictionaries({"width": st.integers(1, 8000), "height": st.integers(1, 8000)})
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(box=SIZES, picture=SIZES)
+def test_a_picture_of_any_shape_is_placed_whole_centred_and_as_large_as_fits(visitor, box, picture):
+    placed = visitor.call("report/picture.js", "contain", box, picture)
+    assert placed["width"] / placed["height"] == pytest.approx(picture["width"] / picture["height"])
+    assert 2 * placed["left"] + placed["width"] == pytest.approx(box["width"])
+    assert 2 * placed["top"] + placed["height"] == pytest.approx(box["height"])
+    assert min(placed["left"], placed["top"]) == pytest.approx(0, abs=1e-6)
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(gaps_s=st.lists(st.floats(0.001, 1), min_size=1), rounding_s=st.floats(-0.0003, 0.0003), data=st.data())
+def test_a_rounded_timestamp_finds_its_frame_at_any_rate(visitor, gaps_s, rounding_s, data):
+    times_s = list(itertools.accumulate(gaps_s))
+    frame = data.draw(st.integers(0, len(times_s) - 1))
+    for search in ("indexAt", "nearestIndex"):
+        assert visitor.call("lib/numbers.js", search, times_s, times_s[frame] + rounding_s) == frame

@@ -122,7 +122,7 @@ def test_a_variant_plays_upright_with_the_same_jump(visitor, coach, video_varian
     takeoff_s, air_time_s = shown_jump(visitor)
     assert (takeoff_s - shift_s) / factor == pytest.approx(original["takeoff_s"], abs=2 * FRAME_S)
     assert air_time_s == pytest.approx(original["air_time_s"], abs=2 * FRAME_S)
-    expect(visitor.part("slowFactor")).to_have_text("slowed 4×" if factor == 4 else "no")
+    expect(visitor.part("slowFactor")).to_have_text("slowed 4×" if factor == 4 else "not set")
     expect_to_play(visitor)
 
 
@@ -147,14 +147,14 @@ def test_an_empty_rink_plays_and_says_that_nobody_is_there(visitor, coach, video
 
 def test_a_capture_rate_set_by_the_user_changes_the_report_in_place(visitor, coach, original):
     visitor.open_report(original["video"])
-    visitor.page.get_by_text("Slow motion: no").click()
+    visitor.page.get_by_text("Slow motion: not set").click()
     expect(visitor.page.get_by_text("The file does not say that it is slow motion")).to_be_visible()
     visitor.page.get_by_label("Capture rate").fill("60")
     visitor.button("Measure again").click()
     expect(visitor.part("slowFactor")).to_have_text("slowed 2×")
     visitor.page.get_by_label("Capture rate").fill("")
     visitor.button("Measure again").click()
-    expect(visitor.part("slowFactor")).to_have_text("no")
+    expect(visitor.part("slowFactor")).to_have_text("not set")
     assert shown_jump(visitor)[1] == pytest.approx(original["air_time_s"], abs=0.006)
 
 

@@ -9,6 +9,7 @@ from tests.support.footage import write_clip
 from tests.support.waiting import wait_until
 
 CHUNK_BYTES = 4 * 2**20
+FILE_IS_KEPT = "import('/static/edgewise/js/upload/queue.js').then(({ queue }) => queue.transfers[0].kept)"
 NO_STORAGE = "indexedDB.open = () => { throw new DOMException('Refused', 'SecurityError'); };"
 
 
@@ -72,6 +73,7 @@ def test_an_upload_goes_on_by_itself_after_a_dropped_connection(visitor, page, s
 
 def test_an_upload_goes_on_by_itself_after_a_reload(visitor, page, server, coach, long_clip):
     line = break_after_first_chunk(visitor, long_clip)
+    visitor.until(FILE_IS_KEPT)
     page.reload()
     line.broken = False
     assert stored_bytes(visitor, server, coach) == long_clip.read_bytes()
@@ -80,6 +82,7 @@ def test_an_upload_goes_on_by_itself_after_a_reload(visitor, page, server, coach
 
 def test_an_upload_goes_on_from_another_page(visitor, page, coach, long_clip):
     line = break_after_first_chunk(visitor, long_clip)
+    visitor.until(FILE_IS_KEPT)
     page.get_by_role("link", name="Athletes").click()
     expect(page.get_by_role("link", name="Uploading 1 video")).to_be_visible()
     line.broken = False
@@ -117,6 +120,16 @@ def test_an_upload_and_the_live_list_outlast_a_server_restart(visitor, page, ser
     server.start()
     assert stored_bytes(visitor, server, coach) == long_clip.read_bytes()
     expect(page.get_by_text("Reconnecting to Edgewise")).to_be_hidden()
+
+
+def test_files_chosen_before_the_script_arrives_are_uploaded(visitor, page, coach, clip):
+    delayed = []
+    page.route("**/upload/form.js", lambda route: delayed.append(route))
+    page.reload(wait_until="commit")
+    page.get_by_label("Athlete", exact=True).select_option(coach.athlete)
+    visitor.choose_videos(clip)
+    delayed[0].continue_()
+    expect(page.get_by_role("link", name="Open report")).to_be_visible()
 
 
 def test_a_cancelled_upload_leaves_nothing_behind(visitor, page, coach, long_clip):

@@ -74,6 +74,13 @@ class Visitor:
         """Playwright's own wait_for_function needs eval, which the pages' content policy forbids."""
         return wait_until(lambda: self.page.evaluate(script), script)
 
+    def call(self, module, function, *arguments):
+        """Calls a function of one of the pages' scripts."""
+        if self.page.url == "about:blank":
+            self.page.goto("/")
+        script = "async ([path, name, values]) => (await import(path))[name](...values)"
+        return self.page.evaluate(script, [f"/static/edgewise/js/{module}", function, list(arguments)])
+
     def seeks_s(self, at_least=1):
         return self.until(f"seeks.length >= {at_least} && seeks")
 

@@ -9,11 +9,12 @@ const TICK_STEPS_S = [0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900
 const TICK_GAP_PX = 70;
 const LABEL_GAP_PX = 60;
 const INK = "#c5d0de";
-const HATCHED = { shape: "/", size: 7, solidity: 0.35, fgcolor: "#8d9bb0", bgcolor: "#1a2535" };
+const TIME_AXIS = { fixedrange: true, gridcolor: "#2a384c", showgrid: true, zeroline: false };
+const HATCHED = { shape: "/", size: 7, solidity: 0.35, fgcolor: "#66768e", bgcolor: "#1a2535" };
 const ROWS = {
   entry: { name: "Entry", y: 1.4, width: 1.2, marker: { color: "#3569a8" }, ink: "#ffffff" },
-  jump: { name: "Jump", y: 1.4, width: 1.5, marker: { color: "#ffb020" }, ink: "#1a1200" },
   landing: { name: "Landing", y: 1.4, width: 1.2, marker: { color: "#1f7f70" }, ink: "#ffffff" },
+  jump: { name: "Jump", y: 1.4, width: 1.5, marker: { color: "#ffb020" }, ink: "#1a1200" },
   lost: { name: "Lost", y: 0.3, width: 0.6, marker: { color: "#1a2535", pattern: HATCHED }, ink: "#ffffff" },
 };
 
@@ -36,7 +37,7 @@ function bars({ name, y, width, marker, ink }, stretches, { start_s, end_s, px_p
     insidetextanchor: "middle",
     textangle: 0,
     constraintext: "none",
-    textfont: { color: ink, size: 12 },
+    textfont: { color: ink, size: 12, shadow: marker.pattern ? "0 0 3px #000, 0 0 3px #000, 0 0 3px #000" : "none" },
     hovertext: shown.map((stretch) => `${name}: ${clock(stretch.start_s)} to ${clock(stretch.end_s)}`),
     hoverinfo: "text",
   };
@@ -83,7 +84,8 @@ export function figure(result, view, size) {
       showlegend: false,
       dragmode: false,
       hovermode: "closest",
-      xaxis: { range: [view.start_s, view.end_s], fixedrange: true, gridcolor: "#2a384c", showgrid: true, zeroline: false, ...ticks(view) },
+      hoverlabel: { bgcolor: "#0c141f", bordercolor: INK, font: { color: "#ffffff" } },
+      xaxis: { ...TIME_AXIS, ...ticks(view), range: [view.start_s, view.end_s] },
       yaxis: { range: [0, 3.4], fixedrange: true, visible: false },
     },
     config: CONFIG,

@@ -1,7 +1,8 @@
 // The list of jumps beside the video, and their marks on its slider.
 
 import { fromTemplate, say } from "../lib/dom.js";
-import { clock, count, percent } from "../lib/format.js";
+import { clock, count } from "../lib/format.js";
+import { clamp } from "../lib/numbers.js";
 import { airTime, height, whyUnknown } from "./measures.js";
 
 function summary({ athlete_found, jumps }) {
@@ -9,11 +10,10 @@ function summary({ athlete_found, jumps }) {
   return jumps.length ? "" : "No jumps were found in this video.";
 }
 
-function lostNote({ athlete_found, lost, video }) {
+function lostNote({ athlete_found, lost }) {
   if (!athlete_found || !lost.length) return "";
   const lost_s = lost.reduce((sum, stretch) => sum + stretch.end_s - stretch.start_s, 0);
-  const share = percent(lost_s / video.duration_s);
-  return `The athlete was lost for ${lost_s.toFixed(2)} s (${share} of the video). A jump made then may be missing.`;
+  return `The athlete was lost for ${lost_s.toFixed(lost_s < 10 ? 2 : 0)} s in all. A jump made then may be missing.`;
 }
 
 export class JumpList {
@@ -22,9 +22,7 @@ export class JumpList {
 
   constructor(player, parts) {
     Object.assign(this, { player, parts });
-    player.addEventListener("loop", () => {
-      this.#cards.forEach((card, i) => (card.loop.ariaPressed = String(this.#jumps[i] === player.loop)));
-    });
+    player.addEventListener("loop", () => this.#showLoop());
   }
 
   show(result) {
@@ -46,6 +44,16 @@ export class JumpList {
         ? this.#jumps.find(({ takeoff_s }) => takeoff_s > now_s)
         : this.#jumps.findLast(({ takeoff_s }) => takeoff_s < now_s);
     if (jump) this.player.setLoop(jump);
+  }
+
+  #showLoop() {
+    const looped = this.#cards[this.#jumps.indexOf(this.player.loop)];
+    for (const card of this.#cards) card.loop.ariaPressed = String(card === looped);
+    if (!looped) return;
+    // Only the list scrolls. scrollIntoView would also move the page, and the video out of sight.
+    const list = this.parts.jumps;
+    const { offsetTop, offsetHeight } = looped.root;
+    list.scrollTop = clamp(list.scrollTop, offsetTop + offsetHeight - list.clientHeight, offsetTop);
   }
 
   #card(jump) {

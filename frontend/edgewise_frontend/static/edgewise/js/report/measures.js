@@ -8,9 +8,10 @@ const UNKNOWN_BECAUSE = {
 /** Errors round up, so that they never look smaller than they are. */
 function measure(value, error, decimals, unit) {
   if (value === null) return { value: "unknown", error: "" };
+  const printed = (number) => `${number.toFixed(decimals)} ${unit}`;
   const step = 10 ** -decimals;
-  const margin = error === null ? "error unknown" : `± ${(Math.ceil(error / step - 1e-6) * step).toFixed(decimals)} ${unit}`;
-  return { value: `${value.toFixed(decimals)} ${unit}`, error: margin };
+  const margin = error === null ? "error unknown" : `± ${printed(Math.ceil(error / step - 1e-6) * step)}`;
+  return { value: printed(value), error: margin };
 }
 
 export function airTime(jump) {

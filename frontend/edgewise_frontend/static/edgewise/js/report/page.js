@@ -65,7 +65,8 @@ function show(latest) {
   showJob(video);
   showPicture();
   if (video.has_result && video.result_id !== resultId) loadResult().catch(complain);
-  if (!video.has_result) say(parts.noJumps, isBusy(video) ? "Still looking for jumps." : "This video has not been analysed.");
+  if (video.has_result) return;
+  say(parts.noJumps, isBusy(video) ? "Still looking for jumps." : "This video has not been analysed.");
 }
 
 connectControls(player, parts);
@@ -73,7 +74,7 @@ connectKeys(player, jumps, parts);
 connectPicker(player, parts, (click) => change("POST", `${url}follow/`, click));
 parts.undo.addEventListener("click", () => change("DELETE", `${url}follow/`));
 parts.menu.addEventListener("click", () => openMenu(video, { onMoved: show, onDeleted: leave }));
-parts.video.addEventListener("error", () => say(parts.problem, "The video could not be played. Reload the page to try again."));
+parts.video.addEventListener("error", () => say(parts.problem, "The video stopped loading. Reload the page."));
 
 show(video);
 listen(`/ws/videos/${video.id}/`, (message) => (message.type === "deleted" ? leave() : show(message.video)));

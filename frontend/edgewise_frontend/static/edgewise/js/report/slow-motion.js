@@ -6,11 +6,12 @@ function source({ capture_fps, tagged_capture_fps }) {
   const tag = tagged_capture_fps
     ? `The file says it was filmed at ${rate(tagged_capture_fps)}.`
     : "The file does not say that it is slow motion.";
-  return capture_fps ? `You set ${rate(capture_fps)}. ${tag}` : tag;
+  return capture_fps ? `Set by hand to ${rate(capture_fps)}. ${tag}` : tag;
 }
 
-function speed({ slow_factor }) {
-  return Math.abs(slow_factor - 1) < 0.01 ? "no" : `slowed ${Number(slow_factor.toFixed(2))}×`;
+function speed({ slow_factor, capture_fps }) {
+  if (slow_factor !== 1) return `slowed ${Number(slow_factor.toFixed(2))}×`;
+  return capture_fps ? "none" : "not set";
 }
 
 /** Returns the function that shows a video and its result. `onSet` gets the rate, or null to go by the file. */

@@ -97,8 +97,8 @@ export class Timeline {
     if (!this.#view) return;
     const { loop } = this.player;
     const cut = loop && (loop.entry_s < this.#view.start_s || loop.exit_s > this.#view.end_s);
-    if (cut) this.#centre((loop.entry_s + loop.exit_s) / 2, Math.max(this.#span_s, 1.2 * (loop.exit_s - loop.entry_s)));
-    else this.#place();
+    if (!cut) return this.#place();
+    this.#centre((loop.entry_s + loop.exit_s) / 2, Math.max(this.#span_s, 1.2 * (loop.exit_s - loop.entry_s)));
   }
 
   #timeAt({ clientX }) {

@@ -8,7 +8,8 @@ const MULTIPLIERS = [0x01000193, 0x2545f491, 0x5bd1e995, 0x7feb352d];
 /** All of a small file; of a large one, even samples that include both ends, where a video keeps its index. */
 function sample(file) {
   if (file.size <= SAMPLES * SAMPLE_BYTES) return file;
-  const starts = Array.from({ length: SAMPLES }, (_, i) => Math.floor((i * (file.size - SAMPLE_BYTES)) / (SAMPLES - 1)));
+  const last = file.size - SAMPLE_BYTES;
+  const starts = Array.from({ length: SAMPLES }, (_, i) => Math.floor((i * last) / (SAMPLES - 1)));
   return new Blob(starts.map((start) => file.slice(start, start + SAMPLE_BYTES)));
 }
 

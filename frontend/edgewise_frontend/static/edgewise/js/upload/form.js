@@ -16,13 +16,19 @@ async function uploadFiles(files) {
   if (!held.length) return;
   parts.slowMotion.open ||= !form.elements.capture_fps.validity.valid;
   const valid = form.reportValidity();
-  say(parts.notice, valid ? "" : `Fill in the form above, and this starts: ${held.map((file) => file.name).join(", ")}`);
+  const names = held.map((file) => file.name).join(", ");
+  say(parts.notice, !valid && `Fill in the form above, and this starts: ${names}`);
   if (!valid) return;
   const { athlete, capture_fps } = form.elements;
   const fields = { session, athlete: athlete.value, capture_fps: capture_fps.valueAsNumber || null };
   for (const file of held.splice(0)) {
     await queue.add(file, fields).catch(() => say(parts.notice, `${file.name} cannot be read. Is it a folder?`));
   }
+}
+
+function uploadChosen() {
+  uploadFiles([...parts.files.files]);
+  parts.files.value = "";
 }
 
 /** An unfinished upload already knows its athlete, so its file needs no form. */
@@ -37,11 +43,7 @@ function chooseAgain(upload) {
 }
 
 form.addEventListener("submit", (event) => event.preventDefault());
-form.addEventListener("change", ({ target }) => {
-  if (target === parts.again) return;
-  uploadFiles([...parts.files.files]);
-  parts.files.value = "";
-});
+form.addEventListener("change", ({ target }) => target !== parts.again && uploadChosen());
 document.addEventListener("dragover", (event) => {
   event.preventDefault();
   form.classList.add("dropping");
@@ -54,6 +56,8 @@ document.addEventListener("drop", (event) => {
 });
 
 showUploads(document.getElementById("uploads"), session, chooseAgain);
+// On a slow line, files can be chosen before this script has arrived.
+uploadChosen();
 await resumed;
 const unfinished = await persistently(() => api("GET", `/api/uploads/?session=${session}&page_size=1000`));
 for (const upload of unfinished.results) queue.expect(upload);

@@ -1,9 +1,10 @@
 // Keeps the files of unfinished uploads in IndexedDB, by upload id, so that they go on after a reload.
 // Keeping is a convenience: where the browser refuses, as in private windows, the page asks for the file again.
 
-// Browsers store a copy, not a reference, so a larger file would cost more than choosing it again.
-const MAX_KEPT_BYTES = 512 * 1024 ** 2;
+// For all files together. Browsers store a copy, not a reference, and more would cost more than choosing them again.
+const MAX_KEPT_BYTES = 1024 ** 3;
 
+const sizes = new Map();
 let database;
 
 function open() {
@@ -31,14 +32,18 @@ async function transact(mode, ask) {
 
 /** Whether the file was kept. */
 export async function keep(upload, file) {
-  if (file.size > MAX_KEPT_BYTES) return false;
+  if ([...sizes.values()].reduce((sum, size) => sum + size, file.size) > MAX_KEPT_BYTES) return false;
+  sizes.set(upload.id, file.size);
   return (await transact("readwrite", (store) => store.put({ id: upload.id, upload, file }))) !== null;
 }
 
 export function forget(id) {
+  sizes.delete(id);
   return transact("readwrite", (store) => store.delete(id));
 }
 
 export async function keptFiles() {
-  return (await transact("readonly", (store) => store.getAll())) ?? [];
+  const kept = (await transact("readonly", (store) => store.getAll())) ?? [];
+  for (const { id, file } of kept) sizes.set(id, file.size);
+  return kept;
 }

@@ -17,10 +17,11 @@ class UploadQueue extends EventTarget {
   /** `fields` are the session, the athlete and the capture rate. The same file again resumes its upload. */
   async add(file, fields) {
     const wanted = { ...fields, filename: file.name, size: file.size, fingerprint: await fingerprint(file) };
+    await resumed;
     const earlier = this.transfers.find(({ upload }) => identity(upload) === identity(wanted));
     if (earlier?.active) return;
     this.#drop(earlier);
-    await this.#start(new Transfer(wanted, file));
+    this.#start(new Transfer(wanted, file));
   }
 
   /** Goes on with an unfinished upload, if `file` is the one it began with. */
@@ -39,14 +40,14 @@ class UploadQueue extends EventTarget {
     for (const { upload, file } of await keptFiles()) {
       const transfer = new Transfer(upload, file);
       transfer.kept = true;
-      await this.#start(transfer);
+      this.#start(transfer);
     }
   }
 
-  async #start(transfer) {
+  #start(transfer) {
     this.#list(transfer);
-    await transfer.register();
-    this.#sending = this.#sending.then(() => transfer.active && transfer.send());
+    const registered = transfer.register();
+    this.#sending = Promise.all([this.#sending, registered]).then(() => transfer.active && transfer.send());
   }
 
   #list(transfer) {

@@ -14,6 +14,7 @@ export class Transfer extends EventTarget {
   error = "";
   /** Whether the browser holds the file, so that leaving the page does not stop the upload for good. */
   kept = false;
+  #registered = null;
   #samples = [];
   #stop = new AbortController();
 
@@ -38,12 +39,13 @@ export class Transfer extends EventTarget {
 
   /** Tells the server of the file before its turn comes, so that a reload still finds it listed. */
   register() {
-    return this.#guarded(async () => {
+    this.#registered = this.#guarded(async () => {
       if (!this.upload.id) this.upload = await this.#retrying(() => api("POST", "/api/uploads/", this.upload));
       this.sent_bytes = this.upload.offset;
-      this.kept ||= await keep(this.upload, this.file);
+      if (!this.kept) keep(this.upload, this.file).then((kept) => (this.kept = kept));
       this.#enter("waiting");
     });
+    return this.#registered;
   }
 
   send() {
@@ -59,6 +61,7 @@ export class Transfer extends EventTarget {
   async discard() {
     this.#enter("discarded");
     this.#stop.abort();
+    await this.#registered;
     if (!this.upload.id) return;
     await forget(this.upload.id);
     // An upload that is already gone needs no discarding.

@@ -19,13 +19,14 @@ function stage({ job }) {
 /** Returns the function that shows a newer state of the video. */
 export function jobStatus(root) {
   const parts = partsOf(root);
-  const command = (action, job) => api("POST", `/api/jobs/${job.id}/${action}/`).catch(({ message }) => say(parts.error, message));
+  const command = (action, job) =>
+    api("POST", `/api/jobs/${job.id}/${action}/`).catch(({ message }) => say(parts.error, message));
   return (video) => {
     const { job } = video;
     const busy = isBusy(video);
     root.hidden = job.state === "done";
     root.dataset.state = job.state;
-    say(parts.stage, stage(video));
+    say(parts.activity, stage(video));
     say(parts.remaining, job.state === "running" && facts(percent(job.progress), timeLeft(job.time_left_s)));
     say(parts.error, job.state === "failed" && job.error);
     parts.progress.hidden = !busy;
