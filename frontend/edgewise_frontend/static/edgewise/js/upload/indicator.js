@@ -1,4 +1,4 @@
-// The line in the page's header that shows uploads going on, and leads back to their session.
+// The note in the page's corner that shows uploads going on, and leads back to their session.
 
 import { say } from "../lib/dom.js";
 import { count, facts, percent } from "../lib/format.js";
