@@ -34,6 +34,9 @@ class Run(NamedTuple):
     processor_s: float
     memory_mb: float
 
+    def __str__(self) -> str:
+        return f"{self.wall_s:7.1f} s{self.processor_s:7.1f} s processor{self.memory_mb:6.0f} MB"
+
 
 def timed(command: Sequence[str | Path]) -> Run:
     start_s = time.perf_counter()
@@ -90,9 +93,7 @@ def main() -> None:
         rounds = [(timed([*peer, video]), timed([*ours, video])) for _ in range(args.rounds)]
         medians = [Run(*map(statistics.median, zip(*runs, strict=True))) for runs in zip(*rounds, strict=True)]
         for name, run in zip(("MediaPipe", "Edgewise"), medians, strict=True):
-            print(
-                f"{video.name:<28}{name:<10}{run.wall_s:7.1f} s{run.processor_s:7.1f} s processor{run.memory_mb:6.0f} MB"
-            )
+            print(f"{video.name:<28}{name:<10}{run}")
         print(f"{video.name:<28}{medians[0].wall_s / medians[1].wall_s:.2f} times as fast", flush=True)
 
 

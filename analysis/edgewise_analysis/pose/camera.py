@@ -43,7 +43,8 @@ class CameraWatch:
         (dx, dy), response = cv2.phaseCorrelate(*((each - each.mean()) * window for each in (previous, current)))
         if not response > MIN_SHIFT_RESPONSE:
             dx = dy = 0.0
-        shifted = cv2.warpAffine(previous, np.array([[1, 0, dx], [0, 1, dy]]), size, borderMode=cv2.BORDER_REPLICATE)
+        shift = np.array([[1, 0, dx], [0, 1, dy]])
+        shifted = np.asarray(cv2.warpAffine(previous, shift, size, borderMode=cv2.BORDER_REPLICATE), np.float32)
         contrast = float(current.std()) + FLAT_PICTURE_LEVELS
         new_scene = _is_new_scene(previous, shifted, current, contrast)
         movers = () if new_scene else _movers(np.abs(current - shifted) / contrast, self._scale)
@@ -69,7 +70,5 @@ def _movers(change: Floats, scale: float) -> tuple[Region, ...]:
     moving = (change > max(MIN_MOVER_CHANGE, 0.3 * change.max())).astype(np.uint8)
     _, _, stats, centres = cv2.connectedComponentsWithStats(moving)
     largest = 1 + np.argsort(-stats[1:, cv2.CC_STAT_AREA], kind="stable")[:MOVERS]
-    return tuple(
-        Region(*((centres[blob] + 0.5) * scale).tolist(), 1.7 * scale * max(int(stats[blob, cv2.CC_STAT_HEIGHT]), 10))
-        for blob in largest
-    )
+    sides = 1.7 * np.maximum(stats[largest, cv2.CC_STAT_HEIGHT], 10)
+    return tuple(Region(*row) for row in (np.column_stack([centres[largest] + 0.5, sides]) * scale).tolist())

@@ -53,7 +53,7 @@ class Detection(NamedTuple):
     score: float
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Pose:
     time_s: float
     region: Region  # the crop that fits this pose

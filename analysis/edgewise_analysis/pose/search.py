@@ -27,7 +27,7 @@ class Search:
     def next_looks(
         self, time_s: float, is_cut: bool, someone_in_view: bool, movers: list[Region]
     ) -> tuple[list[Region], list[Region]]:
-        """Tiles for the detector, and movers to try the landmark network on: it finds people whose face is too small."""
+        """Tiles for the detector, and movers for the landmark network, which needs no face to find someone."""
         self._steps += 1
         if is_cut and time_s - self._swept_s > SWEEP_EVERY_S:
             self._swept_s, self._coming = time_s, cycle(self._tiles)

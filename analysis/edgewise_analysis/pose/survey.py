@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from edgewise_analysis.arrays import Floats, interpolate
-from edgewise_analysis.pose.search import Search, crops_around
 from edgewise_analysis.pose.camera import CameraStep, CameraWatch
 from edgewise_analysis.pose.estimator import Pose, PoseEstimator, Region
 from edgewise_analysis.pose.prominence import pose_at, prominence
+from edgewise_analysis.pose.search import Search, crops_around
 from edgewise_analysis.pose.track import AthleteHint
 from edgewise_analysis.pose.tracklet import Tracklet
 from edgewise_analysis.video import Frame, VideoInfo
@@ -100,11 +100,7 @@ class _Surveyor:
         now_s = frame.time_s
         self._live = [each for each in self._live if each.tried_s - each.end_s < GIVE_UP_S]
         leader = max(self._live, key=self._prominence, default=None)
-        due = [
-            each
-            for each in self._live
-            if each is leader or camera.new_scene or not _is_still(each) or now_s - each.end_s >= STILL_STEP_S
-        ]
+        due = [each for each in self._live if each is leader or camera.new_scene or not self._can_wait(each, now_s)]
         poses = self._continue(frame, due, (camera.dx, camera.dy))
         taken: list[Region] = []
         mismatches = []
@@ -116,6 +112,11 @@ class _Surveyor:
                 taken.append(pose.region)
                 mismatches.append(mismatch)
         return mismatches
+
+    def _can_wait(self, tracklet: Tracklet, now_s: float) -> bool:
+        """Someone who stands about, with nobody near who could be taken for them."""
+        alone = all(each is tracklet or each.last.region.distance(tracklet.last.region) > 0.5 for each in self._live)
+        return alone and now_s - tracklet.end_s < STILL_STEP_S and _is_still(tracklet)
 
     def _claim(self, tracklet: Tracklet, pose: Pose) -> float:
         """Lowest wins when two tracklets land on one body. A young one is most often a double of the older."""

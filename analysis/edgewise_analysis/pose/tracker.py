@@ -44,10 +44,9 @@ def find_track(
     def elements_in(poses: Sequence[Pose]) -> float:
         return count_elements(_assemble(((pose.time_s, pose) for pose in poses), survey, estimator.version))
 
-    guide = choose_athlete(survey, hints, elements_in)
-    survey.tracklets.clear()
+    athlete = choose_athlete(survey, hints, elements_in)
     dense = frames("Measuring every frame", SURVEY_SHARE, 1.0)
-    poses = follow(dense, guide, survey.cuts_s, estimator, video.width * video.height)
+    poses = follow(dense, athlete, survey, estimator)
     return _assemble(poses, survey, estimator.version)
 
 

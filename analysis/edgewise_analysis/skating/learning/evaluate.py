@@ -36,12 +36,16 @@ def evaluate(data: Path, weights: Path, cache: Path | None) -> Iterator[Figure]:
     clips = [clip for name in JUMP_FREE_FOLDERS for clip in analyse_folder(data / name, analyser, cache).values()]
     false_jumps, length_s = sum(len(clip.flights_s) for clip in clips), sum(clip.track.times_s[-1] for clip in clips)
     yield "Footage with no jumps: false jumps", f"{false_jumps} in {length_s:.0f} s"
+    yield from unseen_skater_figures(data, weights)
 
+
+def unseen_skater_figures(data: Path, weights: Path) -> Iterator[Figure]:
+    """Nothing for weights that learnt from every skater."""
     with safe_open(weights, "numpy") as stored:
         trained_on = stored.metadata()["skaters"]
     if unseen := [trial for trial in skating_trials(data) if trial.motion.person not in trained_on]:
         for fps in (15, 30, 60):
-            yield from _projected(unseen, analyser, fps)
+            yield from _projected(unseen, SkatingAnalyser(weights), fps)
 
 
 def _projected(trials: Sequence[Trial], analyser: SkatingAnalyser, fps: float) -> Iterator[Figure]:

@@ -37,10 +37,10 @@ class Sources:
         return cls(trials, [motion for text, motion in clips if not _LEAVES_THE_GROUND.search(text)])
 
     def trial(self, rng: np.random.Generator) -> Trial:
-        return self.trials[rng.integers(len(self.trials))]
+        return self.trials[int(rng.integers(len(self.trials)))]
 
     def other(self, rng: np.random.Generator) -> Motion:
-        return self.jump_free[rng.integers(len(self.jump_free))]
+        return self.jump_free[int(rng.integers(len(self.jump_free)))]
 
 
 def skating_trials(data: Path) -> list[Trial]:
@@ -49,7 +49,8 @@ def skating_trials(data: Path) -> list[Trial]:
 
 def window(sources: Sources, rng: np.random.Generator) -> tuple[Floats, Floats]:
     """Features (WINDOW_STEPS, CHANNELS) and phase probabilities, from one or more clips cut together."""
-    inputs, targets = [], []
+    inputs: list[Floats] = []
+    targets: list[Floats] = []
     while sum(map(len, inputs)) < WINDOW_STEPS:
         track, jumps = _clip(sources, rng)
         inputs.append(features(track))
@@ -86,7 +87,7 @@ def _clip(sources: Sources, rng: np.random.Generator) -> tuple[PoseTrack, list[J
     points = reshaped(interpolate(source_s, motion.times_s, motion.points_m), rng)
     if rng.random() < 0.25:
         donor = sources.trial(rng).motion if rng.random() < 0.6 else sources.other(rng)
-        donor_s = np.linspace(*rng.uniform(0, donor.duration_s, 2), len(points))
+        donor_s = np.linspace(rng.random(), rng.random(), len(points)) * donor.duration_s
         points = with_arms_of(points, interpolate(donor_s, donor.times_s, donor.points_m))
     if rng.random() < 0.5:
         points = mirrored(points)

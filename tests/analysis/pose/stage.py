@@ -1,0 +1,75 @@
+"""A scripted scene and an estimator that sees it, to try the tracker on situations that the real clips lack."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import SimpleNamespace
+
+import numpy as np
+
+from edgewise_analysis.body.skeleton import Joint
+from edgewise_analysis.pose.estimator import Detection, Pose, Region
+from edgewise_analysis.pose.follow import follow
+from edgewise_analysis.pose.identity import choose_athlete
+from edgewise_analysis.pose.survey import survey_video
+
+WIDTH, HEIGHT, FPS = 1280, 720, 30
+RED, BLUE, BLACK, GREY = (120, 190, 160), (110, 140, 70), (20, 128, 128), (45, 128, 128)
+
+
+@dataclass
+class Person:
+    x: Callable[[float], float]
+    clothes: tuple[int, int, int]
+    side: float = 300.0
+    from_s: float = 0.0
+    until_s: float = math.inf
+    detected_from_s: float = 0.0
+
+    def region(self, time_s):
+        return Region(self.x(time_s), 400.0, self.side)
+
+
+@dataclass
+class Stage:
+    people: list[Person]  # the first is nearest the camera
+    duration_s: float = 6.0
+    cut_s: float = math.inf
+    version = "scripted"
+
+    def in_view(self, time_s):
+        present = [p for p in self.people if p.from_s <= time_s < p.until_s and 0 < p.x(time_s) < WIDTH]
+        return [p for i, p in enumerate(present) if all(abs(p.x(time_s) - q.x(time_s)) > 30 for q in present[:i])]
+
+    def detect(self, frame, tiles):
+        regions = [p.region(frame.time_s) for p in self.in_view(frame.time_s) if frame.time_s >= p.detected_from_s]
+        return [Detection(region, 0.9) for region in regions if any(tile.distance(region) < 0.5 for tile in tiles)]
+
+    def locate(self, crops):
+        return [self._pose(frame.time_s, crop) for frame, crop in crops]
+
+    def _pose(self, time_s, crop):
+        person = min(self.in_view(time_s), key=lambda p: crop.distance(p.region(time_s)), default=None)
+        if person is None or crop.distance(person.region(time_s)) > 0.3:
+            region, confidence, clothes = crop, 0.0, (240, 128, 128)
+        else:
+            region, confidence, clothes = person.region(time_s), 0.95, person.clothes
+        points = np.column_stack([np.zeros(len(Joint)), np.linspace(-0.3, 0.3, len(Joint))]) * region.side + region[:2]
+        return Pose(
+            time_s, region, confidence, points, np.ones(len(Joint)), np.zeros((len(Joint), 3)), np.tile(clothes, (4, 1))
+        )
+
+    def frames(self):
+        for index in range(round(self.duration_s * FPS)):
+            level = 200 if index / FPS < self.cut_s else 60
+            yield SimpleNamespace(time_s=index / FPS, gray=lambda width, level=level: np.full((108, width), level))
+
+    def followed(self, hints=(), count_elements=lambda poses: 0.0):
+        """For each frame, the index of the person who was followed, or None."""
+        survey = survey_video(SimpleNamespace(width=WIDTH, height=HEIGHT), self.frames(), self, hints)
+        athlete = choose_athlete(survey, hints, count_elements)
+        poses = follow(self.frames(), athlete, survey, self)
+        return [pose and self._who(pose) for _, pose in poses]
+
+    def _who(self, pose):
+        return self.people.index(next(p for p in self.in_view(pose.time_s) if p.region(pose.time_s) == pose.region))

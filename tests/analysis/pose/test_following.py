@@ -1,0 +1,61 @@
+import pytest
+
+from edgewise_analysis.pose.track import AthleteHint
+from tests.analysis.pose.stage import BLACK, BLUE, FPS, GREY, HEIGHT, RED, WIDTH, Person, Stage
+
+
+def click(person, time_s):
+    return AthleteHint(time_s, person.x(time_s) / WIDTH, 400 / HEIGHT)
+
+
+def test_an_empty_scene_is_lost_throughout():
+    assert set(Stage([]).followed()) == {None}
+
+
+def test_the_athlete_is_chosen_from_the_whole_clip_and_not_its_first_frame():
+    coach, skater = Person(lambda t: 1100, BLUE, side=450), Person(lambda t: 150 * t, RED, from_s=1.0)
+    followed = Stage([coach, skater]).followed()
+    assert set(followed[:FPS]) == {None}
+    assert set(followed[FPS:]) == {1}
+
+
+def test_someone_detected_late_is_traced_back():
+    assert set(Stage([Person(lambda t: 300 + 100 * t, RED, detected_from_s=1.2)]).followed()) == {0}
+
+
+@pytest.mark.parametrize("clothes", [RED, GREY], ids=["other clothes", "like clothes"])
+@pytest.mark.parametrize("speed", [0, -200], ids=["standing", "oncoming"])
+def test_the_athlete_is_kept_when_passing_behind_someone(clothes, speed):
+    other, skater = Person(lambda t: 640 + speed * (t - 3), clothes), Person(lambda t: 640 + 200 * (t - 3), BLACK)
+    followed = Stage([other, skater]).followed([click(skater, 1.0)])
+    assert 0 not in followed
+    assert followed.count(1) > 0.9 * len(followed)
+
+
+def test_nobody_else_is_followed_while_the_athlete_is_out_of_the_picture():
+    leaves = Person(lambda t: 500 + 400 * t, RED)
+    passer_by = Person(lambda t: 200 + 60 * t, BLUE, side=200, from_s=2.5, until_s=4.0)
+    returns = Person(lambda t: 1280 - 400 * (t - 4.5), RED)
+    followed = Stage([leaves, passer_by, returns]).followed()
+    assert [followed[round(time_s * FPS)] for time_s in (1, 3, 5.5)] == [0, None, 2]
+
+
+def test_after_a_cut_the_athlete_is_found_again_by_their_clothes():
+    before = Person(lambda t: 300 + 150 * t, RED, until_s=4.0)
+    after, other = Person(lambda t: 150 * t - 300, RED, from_s=4.0), Person(lambda t: 1500 - 130 * t, BLUE, from_s=4.0)
+    followed = Stage([before, after, other], cut_s=4.0).followed()
+    assert followed == [0] * 4 * FPS + [1] * 2 * FPS
+
+
+def test_the_one_who_jumps_wins_over_a_larger_skater():
+    large, small = Person(lambda t: 700 + 60 * t, BLUE, side=400), Person(lambda t: 200 + 60 * t, RED)
+    stage = Stage([large, small])
+    assert set(stage.followed()) == {0}
+    assert set(stage.followed(count_elements=lambda poses: float(poses[0].region.side == small.side))) == {1}
+
+
+def test_a_click_follows_that_person_before_and_after_it_and_the_newest_click_wins():
+    skater, bystander = Person(lambda t: 400 + 80 * t, RED), Person(lambda t: 1200, BLUE, side=120, detected_from_s=2.5)
+    stage = Stage([skater, bystander], duration_s=4.0)
+    assert set(stage.followed([click(bystander, 1.5)])) == {1}
+    assert set(stage.followed([click(bystander, 1.5), click(skater, 3.0)])) == {0}
