@@ -10,14 +10,15 @@ import numpy as np
 
 from edgewise_analysis.pose.appearance import colour_distance
 from edgewise_analysis.pose.estimator import Pose, PoseEstimator, Region
-from edgewise_analysis.pose.survey import STEP_S, Survey
+from edgewise_analysis.pose.survey import STEP_S, OnTime, Survey
 from edgewise_analysis.pose.tracklet import KEEP_CONFIDENCE, MAX_SIZE_CHANGE, SAME_CLOTHES
+from edgewise_analysis.prefetch import prefetched
 from edgewise_analysis.video import Frame
 
 BRIDGE_S = 1.0  # a gap up to this long is searched along the line between its ends
 REACH_S = 0.2  # at a longer gap, this far past each end
 SURE_CONFIDENCE = 0.6
-BATCH_PIXELS = 40e6
+BATCH_PIXELS = 30e6
 MAX_BATCH = 24
 
 _time_s = attrgetter("time_s")
@@ -48,7 +49,7 @@ class _Guess(NamedTuple):
 
 
 def follow(
-    frames: Iterable[Frame], athlete: Sequence[Pose], survey: Survey, estimator: PoseEstimator
+    frames: Iterable[Frame], athlete: Sequence[Pose], survey: Survey, estimator: PoseEstimator, on_time: OnTime
 ) -> Iterator[tuple[float, Pose | None]]:
     """Each frame's time and the athlete's pose in it. `athlete` holds their poses from the survey."""
     own = set(athlete)
@@ -57,7 +58,8 @@ def follow(
     )
     batch_size = int(np.clip(BATCH_PIXELS / (survey.width * survey.height), 2, MAX_BATCH))
     frames = iter(frames)
-    while batch := list(itertools.islice(frames, batch_size)):
+    for batch in prefetched(iter(lambda: list(itertools.islice(frames, batch_size)), [])):
+        on_time(batch[0].time_s)
         guesses = [guess for frame in batch for guess in _guesses(frame, athlete, others, survey.cuts_s)]
         best = {pose.time_s: pose for pose in sorted(_locate(guesses, estimator), key=lambda pose: pose.confidence)}
         yield from ((frame.time_s, best.get(frame.time_s)) for frame in batch)

@@ -11,14 +11,14 @@ from edgewise_analysis.arrays import Floats
 from edgewise_analysis.pose.appearance import colour_distance
 from edgewise_analysis.pose.estimator import Pose
 from edgewise_analysis.pose.prominence import prominence
-from edgewise_analysis.pose.survey import STILL_STEP_S, Survey
+from edgewise_analysis.pose.survey import SLOW_STEP_S, Survey
 from edgewise_analysis.pose.track import AthleteHint
 from edgewise_analysis.pose.tracklet import Tracklet
 
 # How many of the sport's own movements some poses show.
 CountElements = Callable[[Sequence[Pose]], float]
 
-MIN_PERSON_CONFIDENCE = 0.6
+MIN_PERSON_CONFIDENCE = 0.55
 MIN_POSES = 3
 CANDIDATES_A_SHOT = 6
 SAME_PERSON_COLOURS = 24.0
@@ -85,7 +85,7 @@ def _piece(tracklet: Tracklet, survey: Survey) -> _Piece:
     moved = np.median(np.linalg.norm(in_scene[later] - in_scene[earlier], axis=-1), axis=-1) / sides
     speed = moved / np.maximum(times_s[later] - times_s[earlier], 1e-3)
     standing = np.array([prominence(pose.region, survey.width, survey.height) * pose.confidence for pose in poses])
-    spans_s = np.diff(times_s, prepend=times_s[0]).clip(max=2 * STILL_STEP_S)
+    spans_s = np.diff(times_s, prepend=times_s[0]).clip(max=2 * SLOW_STEP_S)
     attention = float((standing * (0.25 + speed.clip(max=1.0)) * spans_s).sum())
     return _Piece(tracklet, np.median([pose.colours for pose in poses], axis=0), attention)
 

@@ -1,43 +1,78 @@
-"""Where to look for people. The detector misses small skaters in a whole frame, so it is shown tiles."""
+"""Looking for people who are not being followed yet."""
 
 import math
+from collections.abc import Sequence
 from itertools import cycle, islice, product
 
 import numpy as np
 
-from edgewise_analysis.pose.estimator import Region
+from edgewise_analysis.pose.camera import CameraStep
+from edgewise_analysis.pose.estimator import Pose, PoseEstimator, Region
+from edgewise_analysis.pose.prominence import prominence
+from edgewise_analysis.video import Frame
 
+# The detector misses small skaters in a whole frame, so it is also shown tiles.
 TILE_DIVISORS = (1.0, 2.3, 4.5)
 TILE_OVERLAP = 0.25
 MIN_TILE_PX = 120
 TILES_WHEN_LOST = 3
+LOOK_EVERY_S = 0.19  # while someone is in view
 SWEEP_EVERY_S = 0.5  # flashes and strobe lights look like cuts, and must not cost a sweep each
+START_CONFIDENCE = 0.7
 
 
 class Search:
-    """Spreads the search over time: hard while nobody is in view, one look a step otherwise."""
+    """Spreads the search over time: hard while nobody is in view, a look now and then otherwise."""
 
-    def __init__(self, width: int, height: int) -> None:
+    def __init__(self, estimator: PoseEstimator, width: int, height: int) -> None:
+        self._estimator, self._size = estimator, (width, height)
         self._tiles = tiles(width, height)
         self._coarse = sum(tile.side > self._tiles[-1].side for tile in self._tiles)
         self._coming = cycle(self._tiles)
-        self._swept_s = -math.inf
-        self._steps = 0
+        self._swept_s = self._looked_s = -math.inf
+        self._looks = 0
 
-    def next_looks(
-        self, time_s: float, is_cut: bool, someone_in_view: bool, movers: list[Region]
+    def newcomers(self, frame: Frame, camera: CameraStep, known: Sequence[Region], sought: Region | None) -> list[Pose]:
+        """People other than the `known` ones. `sought` is where someone who went missing should be."""
+        movers = [mover for mover in camera.movers if all(mover.distance(each) > 0.35 for each in known)]
+        looks, movers = self._next_looks(frame.time_s, camera.new_scene, bool(known), movers)
+        if sought:
+            looks.append(sought._replace(side=sought.side * 1.8, angle_rad=0.0))
+        detections = self._estimator.detect(frame, looks)
+        detections.sort(key=lambda each: -each.score * prominence(each.region, *self._size))
+        unknown = [each.region for each in detections if not any(map(each.region.holds_same_body, known))]
+        return self._confirm(frame, unknown[: max(1, len(looks) // 4)] + movers)
+
+    def people_around(self, frame: Frame, x: float, y: float) -> list[Pose]:
+        """Of any size, be the point on their chest, hips or legs."""
+        sides = self._size[1] * 1.5 / 1.6 ** np.arange(7)
+        return self._confirm(
+            frame, [Region(x, y + side * below, side) for side in sides.tolist() for below in (-0.15, 0.15)]
+        )
+
+    def _next_looks(
+        self, time_s: float, new_scene: bool, someone_in_view: bool, movers: list[Region]
     ) -> tuple[list[Region], list[Region]]:
         """Tiles for the detector, and movers for the landmark network, which needs no face to find someone."""
-        self._steps += 1
-        if is_cut and time_s - self._swept_s > SWEEP_EVERY_S:
+        if new_scene and time_s - self._swept_s > SWEEP_EVERY_S:
+            # A video's first sweep is whole, for clips that last only a second.
+            count = len(self._tiles) if self._swept_s == -math.inf else self._coarse + 2
             self._swept_s, self._coming = time_s, cycle(self._tiles)
-            # A video's first sweep is whole, for clips of a second or a single frame.
-            return list(islice(self._coming, len(self._tiles) if self._steps == 1 else self._coarse + 2)), []
+            return list(islice(self._coming, count)), []
         if not someone_in_view:
             return list(islice(self._coming, TILES_WHEN_LOST)), movers[:2]
-        if movers and self._steps % 2:
-            return [], [movers[self._steps // 2 % len(movers)]]
+        if time_s - self._looked_s < LOOK_EVERY_S and time_s - self._swept_s > SWEEP_EVERY_S:
+            return [], []
+        self._looked_s, self._looks = time_s, self._looks + 1
+        if movers and self._looks % 2:
+            return [], [movers[self._looks // 2 % len(movers)]]
         return [next(self._coming)], []
+
+    def _confirm(self, frame: Frame, crops: Sequence[Region]) -> list[Pose]:
+        """A real person is still there, and clearly so, in the crop that their own pose suggests."""
+        first = self._estimator.locate([(frame, crop) for crop in crops])
+        second = self._estimator.locate([(frame, pose.region) for pose in first if pose.confidence > 0.3])
+        return sorted((pose for pose in second if pose.confidence > START_CONFIDENCE), key=lambda p: -p.confidence)
 
 
 def tiles(width: int, height: int) -> list[Region]:
@@ -52,9 +87,3 @@ def _centres(length: int, side: float) -> list[float]:
         return [length / 2]
     count = math.ceil((length - side) / (side * (1 - TILE_OVERLAP))) + 1
     return list(np.linspace(side / 2, length - side / 2, count).tolist())
-
-
-def crops_around(x: float, y: float, height: int) -> list[Region]:
-    """Crops for a person of any size at a clicked point, be it on their chest, hips or legs."""
-    sides = height * 1.5 / 1.6 ** np.arange(6)
-    return [Region(x, y + side * below, side) for side in sides.tolist() for below in (-0.15, 0.15)]

@@ -1,6 +1,6 @@
 """From a video to the athlete's track: survey everyone, choose the athlete, then follow them in every frame."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -10,15 +10,15 @@ from edgewise_analysis.errors import NobodyThereError
 from edgewise_analysis.pose.estimator import Pose, PoseEstimator
 from edgewise_analysis.pose.follow import follow
 from edgewise_analysis.pose.identity import choose_athlete
-from edgewise_analysis.pose.survey import Survey, survey_video
+from edgewise_analysis.pose.survey import OnTime, Survey, survey_video
 from edgewise_analysis.pose.track import AthleteHint, PoseTrack
-from edgewise_analysis.video import Frame, VideoInfo, read_frames
+from edgewise_analysis.video import VideoInfo, read_frames
 
 OnProgress = Callable[[str, float], None]
 
-SURVEY_SHARE = 0.7  # of the time, so that the progress moves evenly
+SURVEY_SHARE = 0.58  # of the time, so that the progress moves evenly
 # From this rate up, the frames that others are predicted from come often enough for the survey.
-SPARSE_FROM_FPS = 48
+SPARSE_FROM_FPS = 24.5
 
 
 def find_track(
@@ -28,13 +28,11 @@ def find_track(
     hints: Sequence[AthleteHint],
     on_progress: OnProgress,
 ) -> PoseTrack:
-    def frames(stage: str, start: float, end: float, sparse: bool = False) -> Iterator[Frame]:
-        for frame in read_frames(video, sparse=sparse):
-            on_progress(stage, start + (end - start) * min(frame.time_s / max(video.duration_s, 1e-3), 1.0))
-            yield frame
+    def progress(stage: str, start: float, end: float) -> OnTime:
+        return lambda time_s: on_progress(stage, start + (end - start) * min(time_s / video.duration_s, 1.0))
 
-    sparse = video.frame_rate >= SPARSE_FROM_FPS
-    survey = survey_video(video, frames("Finding the athlete", 0.0, SURVEY_SHARE, sparse), estimator, hints)
+    frames = read_frames(video, sparse=video.frame_rate >= SPARSE_FROM_FPS)
+    survey = survey_video(video, frames, estimator, hints, progress("Finding the athlete", 0.0, SURVEY_SHARE))
     if hints and hints[-1] not in survey.clicked:
         raise NobodyThereError(
             f"Nobody was found at that spot at {hints[-1].time_s:.2f} s. "
@@ -45,8 +43,7 @@ def find_track(
         return count_elements(_assemble(((pose.time_s, pose) for pose in poses), survey, estimator.version))
 
     athlete = choose_athlete(survey, hints, elements_in)
-    dense = frames("Measuring every frame", SURVEY_SHARE, 1.0)
-    poses = follow(dense, athlete, survey, estimator)
+    poses = follow(read_frames(video), athlete, survey, estimator, progress("Measuring every frame", SURVEY_SHARE, 1.0))
     return _assemble(poses, survey, estimator.version)
 
 

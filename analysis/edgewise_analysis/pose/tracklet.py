@@ -1,18 +1,21 @@
 """One person, for as long as they were followed without a break."""
 
 import bisect
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from edgewise_analysis.arrays import Floats
 from edgewise_analysis.pose.appearance import colour_distance
-from edgewise_analysis.pose.estimator import Pose, Region
+from edgewise_analysis.pose.estimator import Pose, PoseEstimator, Region
+from edgewise_analysis.video import Frame
 
 KEEP_CONFIDENCE = 0.35
 # How far clothes may seem to change from one look to the next before it is someone else.
 SAME_CLOTHES = 38.0
 MAX_SIZE_CHANGE = 0.45
+STILL_SIDES_A_SECOND = 0.15
 
 
 @dataclass(eq=False)
@@ -40,6 +43,11 @@ class Tracklet:
     @property
     def end_s(self) -> float:
         return self.last.time_s
+
+    @property
+    def missing_s(self) -> float:
+        """For how long they were looked for in vain."""
+        return self.tried_s - self.end_s
 
     def nearest(self, time_s: float) -> Pose:
         after = bisect.bisect(self.poses, time_s, key=lambda pose: pose.time_s)
@@ -69,3 +77,29 @@ class Tracklet:
         # Slowly, so that one look at a passer-by does not make their clothes this person's.
         self.colours = self.colours + max(0.15, 1 / (len(self.poses) + 1)) * (pose.colours - self.colours)
         self.poses.append(pose)
+        self.tried_s = pose.time_s
+
+    def is_still(self) -> bool:
+        """Neither hips nor limbs have moved in the picture over the last few looks."""
+        if len(self.poses) < 4:
+            return False
+        earlier = self.poses[-4]
+        moved = np.sort(np.linalg.norm(self.last.points - earlier.points, axis=1))[len(earlier.points) // 2]
+        return bool(moved / self.side / (self.end_s - earlier.time_s) < STILL_SIDES_A_SECOND)
+
+
+def next_poses(
+    tracklets: Sequence[Tracklet], frame: Frame, estimator: PoseEstimator, scene_shift: tuple[float, float] = (0, 0)
+) -> list[Pose]:
+    """Each tracklet's likeliest pose in the frame, with a second look where the first was poor."""
+    crops = [tracklet.predict(frame.time_s) for tracklet in tracklets]
+    poses = estimator.locate([(frame, crop) for crop in crops])
+    again = {}
+    for index, (tracklet, crop, pose) in enumerate(zip(tracklets, crops, poses, strict=True)):
+        if pose.confidence > 0.2 and crop.distance(pose.region) > 0.15:
+            again[index] = pose.region._replace(side=tracklet.side)
+        elif tracklet.mismatch(pose) >= 1:
+            again[index] = tracklet.last.region.moved(*scene_shift)._replace(side=tracklet.side * 1.2, angle_rad=0.0)
+    for index, pose in zip(again, estimator.locate([(frame, crop) for crop in again.values()]), strict=True):
+        poses[index] = min(poses[index], pose, key=lambda each: tracklets[index].mismatch(each) - each.confidence)
+    return poses

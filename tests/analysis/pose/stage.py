@@ -66,9 +66,11 @@ class Stage:
 
     def followed(self, hints=(), count_elements=lambda poses: 0.0):
         """For each frame, the index of the person who was followed, or None."""
-        survey = survey_video(SimpleNamespace(width=WIDTH, height=HEIGHT), self.frames(), self, hints)
+        survey = survey_video(
+            SimpleNamespace(width=WIDTH, height=HEIGHT), self.frames(), self, hints, lambda time_s: None
+        )
         athlete = choose_athlete(survey, hints, count_elements)
-        poses = follow(self.frames(), athlete, survey, self)
+        poses = follow(self.frames(), athlete, survey, self, lambda time_s: None)
         return [pose and self._who(pose) for _, pose in poses]
 
     def _who(self, pose):
