@@ -62,6 +62,8 @@ class BlazePose:
         return kept
 
     def locate(self, crops: Sequence[tuple[Frame, Region]]) -> list[Pose]:
+        if len(crops) == 1:
+            return [self._locate(*crops[0])]
         return list(self._pool.map(lambda crop: self._locate(*crop), crops))
 
     def _detect(self, frame: Frame, tile: Region) -> list[Detection]:

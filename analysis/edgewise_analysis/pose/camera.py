@@ -13,6 +13,7 @@ THUMBNAIL_PX = 192
 MIN_SHIFT_RESPONSE = 0.1
 BLOCK_PX = 6
 FLAT_PICTURE_LEVELS = 5
+BLACK_LEVEL = 8
 # Shares of the picture's contrast.
 CUT_USUAL_CHANGE = 0.13
 CUT_ROWS_CHANGE = 0.22
@@ -45,7 +46,9 @@ class CameraWatch:
             dx = dy = 0.0
         shift = np.array([[1, 0, dx], [0, 1, dy]])
         shifted = np.asarray(cv2.warpAffine(previous, shift, size, borderMode=cv2.BORDER_REPLICATE), np.float32)
-        contrast = float(current.std()) + FLAT_PICTURE_LEVELS
+        contrast = (
+            float(cv2.meanStdDev(current, mask=(current > BLACK_LEVEL).view(np.uint8))[1].item()) + FLAT_PICTURE_LEVELS
+        )
         new_scene = _is_new_scene(previous, shifted, current, contrast)
         movers = () if new_scene else _movers(np.abs(current - shifted) / contrast, self._scale)
         return CameraStep(dx * self._scale, dy * self._scale, new_scene, movers)
@@ -57,10 +60,14 @@ def _is_new_scene(previous: Floats, shifted: Floats, current: Floats, contrast: 
     before, moved, after = (
         cv2.resize(each, blocks, interpolation=cv2.INTER_AREA) for each in (previous, shifted, current)
     )
-    rows_change = np.abs(np.sort(before, axis=1) - np.sort(after, axis=1)).mean() / contrast
+    # Black bars beside or above the picture stay the same across a cut.
+    lit = np.maximum(before, after) > BLACK_LEVEL
+    if not lit.any():
+        return False
+    rows_change = np.abs(np.sort(before, axis=1) - np.sort(after, axis=1)).sum() / lit.sum() / contrast
     return bool(
         rows_change > CUT_ROWS_CHANGE
-        and min(np.median(np.abs(each - after)) for each in (before, moved)) / contrast > CUT_USUAL_CHANGE
+        and min(np.median(np.abs(each - after)[lit]) for each in (before, moved)) / contrast > CUT_USUAL_CHANGE
     )
 
 

@@ -1,6 +1,7 @@
 """Which of the surveyed people is the athlete, judged from the whole video."""
 
 import heapq
+import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -24,22 +25,24 @@ CANDIDATES_A_SHOT = 6
 SAME_PERSON_COLOURS = 24.0
 OVERLAP_S = 1.0  # in a dissolve between two shots, one person is in view twice
 RIVALS = 5
+LEAD_POSES = 90
 
 
 @dataclass(eq=False)
 class _Piece:
     tracklet: Tracklet
     colours: Floats
-    attention: float  # how much it looks like the one being filmed, summed over its time
+    attention: float
 
 
-def choose_athlete(survey: Survey, hints: Sequence[AthleteHint], count_elements: CountElements) -> list[Pose]:
-    """The athlete's poses, in order of time."""
+def choose_athlete(survey: Survey, hints: Sequence[AthleteHint], count_elements: CountElements) -> list[Tracklet]:
+    """The athlete's tracklets, in order of time."""
     pinned = _pinned(survey, hints)
     shots = defaultdict(list)
     for tracklet in sorted(survey.tracklets, key=lambda each: each.start_s):
-        if tracklet in pinned or _is_person(tracklet):
-            shots[tracklet.shot].append(_piece(tracklet, survey))
+        if tracklet in pinned or _is_person(tracklet.poses):
+            colours = np.median([pose.colours for pose in tracklet.poses], axis=0)
+            shots[tracklet.shot].append(_Piece(tracklet, colours, _attention(tracklet.poses, survey)))
     candidates = [_people(pieces, pinned) for pieces in shots.values()]
     if not candidates:
         return []
@@ -56,26 +59,34 @@ def choose_athlete(survey: Survey, hints: Sequence[AthleteHint], count_elements:
         likeness = np.exp(-((colour_distance(_lead(person).colours, known) / SAME_PERSON_COLOURS) ** 2))
         return float(scores[person] * (1 + (20 if pinned else 1) * likeness))
 
-    return [pose for people in candidates for pose in _poses(max(people, key=across_cuts))]
+    return [piece.tracklet for people in candidates for piece in max(people, key=across_cuts)]
+
+
+def likeliest_first(tracklets: Sequence[Tracklet], survey: Survey) -> list[Tracklet]:
+    """The people in view around one moment, by how likely they are to be chosen in the end."""
+    clicked = survey.clicked.values()
+    people = [each for each in tracklets if each in clicked or _is_person(each.poses[-LEAD_POSES:])]
+    if len(people) > 1:
+        people.sort(key=lambda each: (each in clicked, _attention(each.poses[-LEAD_POSES:], survey)), reverse=True)
+    return people
 
 
 def _pinned(survey: Survey, hints: Sequence[AthleteHint]) -> list[Tracklet]:
     """The clicked tracklets, newest click first, less those that a newer click contradicts."""
     pinned: list[Tracklet] = []
-    for hint in reversed(hints):
-        tracklet = survey.clicked.get(hint)
-        if tracklet and tracklet not in pinned and not any(_overlap(tracklet, other) for other in pinned):
+    for tracklet in (survey.clicked[hint] for hint in reversed(hints) if hint in survey.clicked):
+        if not any(_overlap(tracklet, other) for other in pinned):
             pinned.append(tracklet)
     return pinned
 
 
-def _is_person(tracklet: Tracklet) -> bool:
-    confidences = [pose.confidence for pose in tracklet.poses]
+def _is_person(poses: Sequence[Pose]) -> bool:
+    confidences = [pose.confidence for pose in poses]
     return len(confidences) >= MIN_POSES and bool(np.mean(confidences) >= MIN_PERSON_CONFIDENCE)
 
 
-def _piece(tracklet: Tracklet, survey: Survey) -> _Piece:
-    poses = tracklet.poses
+def _attention(poses: Sequence[Pose], survey: Survey) -> float:
+    """How much someone looks like the one being filmed, summed over their time in view."""
     times_s = np.array([pose.time_s for pose in poses])
     sides = np.array([pose.region.side for pose in poses])
     in_scene = np.array([pose.points for pose in poses]) - survey.background_px(times_s)[:, None]
@@ -86,8 +97,7 @@ def _piece(tracklet: Tracklet, survey: Survey) -> _Piece:
     speed = moved / np.maximum(times_s[later] - times_s[earlier], 1e-3)
     standing = np.array([prominence(pose.region, survey.width, survey.height) * pose.confidence for pose in poses])
     spans_s = np.diff(times_s, prepend=times_s[0]).clip(max=2 * SLOW_STEP_S)
-    attention = float((standing * (0.25 + speed.clip(max=1.0)) * spans_s).sum())
-    return _Piece(tracklet, np.median([pose.colours for pose in poses], axis=0), attention)
+    return float((standing * (0.25 + speed.clip(max=1.0)) * spans_s).sum())
 
 
 def _people(pieces: list[_Piece], pinned: list[Tracklet]) -> list[tuple[_Piece, ...]]:
@@ -153,21 +163,21 @@ def _overlap(first: Tracklet, second: Tracklet) -> bool:
 
 
 def _misfit(piece: _Piece, colours: Floats, before: _Piece | None, after: _Piece | None) -> float:
-    """From 1 up the piece is another person: in other clothes, or further away than anyone could have got."""
-    leaps = [
-        (first.tracklet, second.tracklet) for first, second in ((before, piece), (piece, after)) if first and second
-    ]
-    allowance = SAME_PERSON_COLOURS
-    for first, second in leaps:
-        gap_s = abs(second.start_s - first.end_s)
-        left, arrived = first.last.region, second.poses[0].region
-        away = max(left.distance(arrived) / (0.5 + 2.5 * gap_s), left.size_change(arrived) / (0.6 + 0.5 * gap_s))
-        if away > 1:
-            return np.inf
-        # Someone who carries on just where the other stopped may well look different under other lamps.
-        if gap_s < 0.5 and away < 0.4:
-            allowance = 1.5 * SAME_PERSON_COLOURS
-    return colour_distance(piece.colours, colours) / allowance
+    """From 1 up the piece is another person."""
+    joins = [(before, piece), (piece, after)]
+    leeways = [_leeway(first.tracklet, second.tracklet) for first, second in joins if first and second]
+    return colour_distance(piece.colours, colours) / (SAME_PERSON_COLOURS * math.prod(leeways))
+
+
+def _leeway(first: Tracklet, second: Tracklet) -> float:
+    """How different the clothes may look, given where one tracklet stops and the next begins."""
+    gap_s = abs(second.start_s - first.end_s)
+    left, arrived = first.last.region, second.poses[0].region
+    away = max(left.distance(arrived) / (0.5 + 2.5 * gap_s), left.size_change(arrived) / (0.6 + 0.5 * gap_s))
+    if away > 1:
+        # Further than anyone could have got: the same person only if a piece was cut out of the video.
+        return 0.6
+    return 1.4 if gap_s < 0.5 and away < 0.4 else 1.0
 
 
 def _lead(person: Sequence[_Piece]) -> _Piece:

@@ -16,7 +16,7 @@ TILE_DIVISORS = (1.0, 2.3, 4.5)
 TILE_OVERLAP = 0.25
 MIN_TILE_PX = 120
 TILES_WHEN_LOST = 3
-LOOK_EVERY_S = 0.19  # while someone is in view
+LOOK_EVERY_S = 0.25  # while someone is in view
 SWEEP_EVERY_S = 0.5  # flashes and strobe lights look like cuts, and must not cost a sweep each
 START_CONFIDENCE = 0.7
 

@@ -1,33 +1,27 @@
-"""The first pass over a video: everyone who might be the athlete, about ten times a second."""
+"""The survey of a video: everyone who might be the athlete, as tracklets."""
 
-import itertools
+import bisect
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from edgewise_analysis.arrays import Floats, interpolate
-from edgewise_analysis.pose.camera import CameraStep, CameraWatch
+from edgewise_analysis.pose.camera import CameraStep
 from edgewise_analysis.pose.estimator import Pose, PoseEstimator, Region
 from edgewise_analysis.pose.prominence import pose_at, prominence
 from edgewise_analysis.pose.search import Search
+from edgewise_analysis.pose.steps import STEP_S, Step
 from edgewise_analysis.pose.track import AthleteHint
 from edgewise_analysis.pose.tracklet import Tracklet, next_poses
-from edgewise_analysis.prefetch import prefetched
-from edgewise_analysis.video import Frame, VideoInfo
+from edgewise_analysis.video import Frame
 
-OnTime = Callable[[float], None]
-
-STEP_S = 0.11  # at most, where the frames allow it
-SLOW_STEP_S = 0.19  # at least, for someone who stands about or hardly stands out
+SLOW_STEP_S = 0.25  # at least, for someone who stands about or hardly stands out
 GIVE_UP_S = 0.45
 MAX_PEOPLE = 4
-TRACE_BACK_STEPS = 40
-TRACE_BACK_PIXELS = 80e6
 
 
 @dataclass
@@ -41,64 +35,36 @@ class Survey:
     shifts_px: list[tuple[float, float]] = field(default_factory=list)  # of the scene since the first frame
 
     def background_px(self, times_s: Floats) -> Floats:
-        first, past = np.searchsorted(self._steps[:, 0], times_s[[0, -1]])
-        steps = self._steps[max(0, first - 1) : past + 1]
-        return interpolate(times_s, steps[:, 0], steps[:, 1:])
-
-    @cached_property
-    def _steps(self) -> Floats:
-        return np.column_stack([self.times_s, self.shifts_px])
+        steps = slice(max(0, bisect.bisect(self.times_s, times_s[0]) - 1), bisect.bisect(self.times_s, times_s[-1]) + 1)
+        return interpolate(times_s, np.array(self.times_s[steps]), np.array(self.shifts_px[steps]))
 
 
-class _Step(NamedTuple):
-    frame: Frame
-    camera: CameraStep
-    clicks: list[AthleteHint]
+class Surveyor(AbstractContextManager["Surveyor"]):
+    """Fills a survey, step by step."""
 
+    def __init__(self, survey: Survey, estimator: PoseEstimator) -> None:
+        self.survey = survey
+        self.live: list[Tracklet] = []
+        self._ended: deque[Tracklet] = deque(maxlen=20)
+        self._recent: list[Frame] = []
+        self._estimator = estimator
+        self._search = Search(estimator, survey.width, survey.height)
+        self._search_thread = ThreadPoolExecutor(1, thread_name_prefix="search")
 
-def survey_video(
-    video: VideoInfo, frames: Iterable[Frame], estimator: PoseEstimator, hints: Sequence[AthleteHint], on_time: OnTime
-) -> Survey:
-    with ThreadPoolExecutor(1, thread_name_prefix="search") as search_thread:
-        surveyor = _Surveyor(video, estimator, search_thread)
-        for step in prefetched(_steps(video, frames, hints)):
-            on_time(step.frame.time_s)
-            surveyor.take(step)
-    return surveyor.survey
+    def __exit__(self, *error: object) -> None:
+        self._search_thread.shutdown()
 
+    @property
+    def lately(self) -> list[Tracklet]:
+        return [*self._ended, *self.live]
 
-def _steps(video: VideoInfo, frames: Iterable[Frame], hints: Sequence[AthleteHint]) -> Iterator[_Step]:
-    """The first frame, the last, those that were clicked, and enough in between."""
-    camera = CameraWatch(video.width, video.height)
-    waiting = deque(sorted(hints, key=lambda hint: hint.time_s))
-    last_s = -np.inf
-    for frame, following in itertools.pairwise(itertools.chain(frames, [None])):
-        assert frame is not None
-        next_s = following.time_s if following else np.inf
-        clicks = []
-        while waiting and waiting[0].time_s < (frame.time_s + next_s) / 2:
-            clicks.append(waiting.popleft())
-        if clicks or next_s - last_s > STEP_S:
-            last_s = frame.time_s
-            yield _Step(frame, camera.step(frame), clicks)
-
-
-class _Surveyor:
-    def __init__(self, video: VideoInfo, estimator: PoseEstimator, search_thread: Executor) -> None:
-        self.survey = Survey(video.width, video.height)
-        self._estimator, self._search_thread = estimator, search_thread
-        self._search = Search(estimator, video.width, video.height)
-        self._live: list[Tracklet] = []
-        self._recent: deque[Frame] = deque(
-            maxlen=int(np.clip(TRACE_BACK_PIXELS / (video.width * video.height), 3, TRACE_BACK_STEPS))
-        )
-
-    def take(self, step: _Step) -> None:
+    def take(self, step: Step, held: Sequence[Frame]) -> None:
+        """`held` are the frames still in memory, in which a newcomer's past can be traced."""
         frame, camera, clicks = step
-        self._live = sorted(
-            (each for each in self._live if each.missing_s < GIVE_UP_S), key=self._standing, reverse=True
-        )
-        expected = [] if camera.new_scene else [(each, each.predict(frame.time_s)) for each in self._live]
+        self._recent = [each for each in self._recent if each.time_s >= held[0].time_s]
+        self.live.sort(key=self._standing, reverse=True)
+        self._end([each for each in self.live if each.missing_s >= GIVE_UP_S])
+        expected = [] if camera.new_scene else [(each, each.predict(frame.time_s)) for each in self.live]
         known = [region for each, region in expected if not each.missing_s]
         sought = next((region for each, region in expected if each.missing_s), None)
         searching = self._search_thread.submit(self._search.newcomers, frame, camera, known, sought)
@@ -112,22 +78,26 @@ class _Surveyor:
             self._admit(frame, pose)
         self._recent.append(frame)
 
+    def _end(self, tracklets: Sequence[Tracklet]) -> None:
+        self._ended += tracklets
+        self.live = [each for each in self.live if each not in tracklets]
+
     def _record(self, frame: Frame, camera: CameraStep, is_cut: bool) -> None:
         survey = self.survey
         x, y = survey.shifts_px[-1] if survey.times_s else (0.0, 0.0)
         survey.shifts_px.append((x, y) if is_cut else (x + camera.dx, y + camera.dy))
         if is_cut and survey.times_s:
             survey.cuts_s.append(frame.time_s)
-            for tracklet in self._live:
+            for tracklet in self.live:
                 if tracklet.end_s == frame.time_s:
                     tracklet.poses.pop()
-            self._live.clear()
+            self._end(list(self.live))
             self._recent.clear()
         survey.times_s.append(frame.time_s)
 
     def _advance(self, frame: Frame, camera: CameraStep, everyone: bool) -> list[float]:
         """Moves the people being followed on to this frame, and tells how well each one that was found fits."""
-        due = [each for each in self._live if everyone or not self._can_wait(each, frame.time_s)]
+        due = [each for each in self.live if everyone or not self._can_wait(each, frame.time_s)]
         poses = next_poses(due, frame, self._estimator, (camera.dx, camera.dy))
         claims = [(tracklet.mismatch(pose), tracklet, pose) for tracklet, pose in zip(due, poses, strict=True)]
         # The best fit wins when two land on one body. A young tracklet is most often a double of the older.
@@ -142,41 +112,42 @@ class _Surveyor:
 
     def _can_wait(self, tracklet: Tracklet, now_s: float) -> bool:
         """Someone unlikely to be the athlete, with nobody near who could be taken for them."""
-        leader = self._live[0]
+        leader = self.live[0]
         if tracklet is leader or now_s - tracklet.tried_s >= SLOW_STEP_S:
             return False
-        alone = all(each is tracklet or each.last.region.distance(tracklet.last.region) > 0.5 for each in self._live)
-        return alone and (tracklet.is_still() or self._standing(tracklet) < 0.6 * self._standing(leader))
+        own, others = tracklet.last.region, (each.last.region for each in self.live if each is not tracklet)
+        alone = all(own.distance(other) > 0.5 or own.size_change(other) > 0.6 for other in others)
+        return alone and (tracklet.is_still() or self._standing(tracklet) < 0.7 * self._standing(leader))
 
     def _admit(self, frame: Frame, pose: Pose, insist: bool = False) -> Tracklet | None:
         """The tracklet that the pose belongs to: one that has it, one that lost it, or a new one if there is room."""
-        for tracklet in self._live:
+        for tracklet in self.live:
             if not tracklet.missing_s and pose.region.holds_same_body(tracklet.predict(frame.time_s)):
                 return tracklet
-        if missing := [each for each in self._live if each.missing_s and each.mismatch(pose) < 1]:
+        if missing := [each for each in self.live if each.missing_s and each.mismatch(pose) < 1]:
             tracklet = min(missing, key=lambda each: each.mismatch(pose))
             tracklet.add(pose)
             return tracklet
         newcomer = Tracklet([pose], shot=len(self.survey.cuts_s))
-        if len(self._live) >= MAX_PEOPLE:
-            weakest = min(self._live, key=self._standing)
+        if len(self.live) >= MAX_PEOPLE:
+            weakest = min(self.live, key=self._standing)
             if not insist and self._standing(newcomer) < 1.2 * self._standing(weakest):
                 return None
-            self._live.remove(weakest)
-        self._trace_back(newcomer)
-        self._live.append(newcomer)
+            self._end([weakest])
+        if insist or self._standing(newcomer) > 0.4 * max(map(self._standing, self.live), default=0.0):
+            self._trace_back(newcomer)
+        self.live.append(newcomer)
         self.survey.tracklets.append(newcomer)
         return newcomer
 
     def _trace_back(self, newcomer: Tracklet) -> None:
         """A person is mostly detected a while after they could first be followed."""
         past = Tracklet([newcomer.last], newcomer.shot)
-        others = {*self._live, *self.survey.tracklets[-20:]}
         for frame in reversed(self._recent):
             if past.end_s - frame.time_s > GIVE_UP_S:
                 break
             (pose,) = next_poses([past], frame, self._estimator)
-            known = (each.nearest(frame.time_s) for each in others)
+            known = (p for each in self.lately if each.shot == past.shot for p in each.around(frame.time_s))
             taken = any(abs(p.time_s - frame.time_s) < STEP_S and p.region.holds_same_body(pose.region) for p in known)
             if not taken and past.mismatch(pose) < 1:
                 past.add(pose)
@@ -184,7 +155,7 @@ class _Surveyor:
 
     def _find_clicked(self, frame: Frame, click: AthleteHint, newcomers: list[Pose]) -> None:
         x, y = click.x * self.survey.width, click.y * self.survey.height
-        followed = [each.last for each in self._live if each.end_s == frame.time_s]
+        followed = [each.last for each in self.live if each.end_s == frame.time_s]
         pose = pose_at([*followed, *newcomers, *self._search.people_around(frame, x, y)], x, y)
         if pose and (tracklet := self._admit(frame, pose, insist=True)):
             self.survey.clicked[click] = tracklet

@@ -49,9 +49,13 @@ class Tracklet:
         """For how long they were looked for in vain."""
         return self.tried_s - self.end_s
 
-    def nearest(self, time_s: float) -> Pose:
+    def overlaps(self, start_s: float, end_s: float) -> bool:
+        return self.start_s <= end_s and start_s <= self.end_s
+
+    def around(self, time_s: float) -> list[Pose]:
+        """The last pose up to a time and the first after it, as far as there are such."""
         after = bisect.bisect(self.poses, time_s, key=lambda pose: pose.time_s)
-        return min(self.poses[max(0, after - 1) : after + 1], key=lambda pose: abs(pose.time_s - time_s))
+        return self.poses[max(0, after - 1) : after + 1]
 
     def predict(self, time_s: float) -> Region:
         return self.last.region._replace(side=self.side).moved(*self.velocity * (time_s - self.end_s))

@@ -4,14 +4,13 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from types import SimpleNamespace
+from unittest import mock
 
 import numpy as np
 
 from edgewise_analysis.body.skeleton import Joint
+from edgewise_analysis.pose import tracker
 from edgewise_analysis.pose.estimator import Detection, Pose, Region
-from edgewise_analysis.pose.follow import follow
-from edgewise_analysis.pose.identity import choose_athlete
-from edgewise_analysis.pose.survey import survey_video
 
 WIDTH, HEIGHT, FPS = 1280, 720, 30
 RED, BLUE, BLACK, GREY = (120, 190, 160), (110, 140, 70), (20, 128, 128), (45, 128, 128)
@@ -35,6 +34,7 @@ class Stage:
     people: list[Person]  # the first is nearest the camera
     duration_s: float = 6.0
     cut_s: float = math.inf
+    decoded: int = 0
     version = "scripted"
 
     def in_view(self, time_s):
@@ -59,19 +59,19 @@ class Stage:
             time_s, region, confidence, points, np.ones(len(Joint)), np.zeros((len(Joint), 3)), np.tile(clothes, (4, 1))
         )
 
-    def frames(self):
-        for index in range(round(self.duration_s * FPS)):
-            level = 200 if index / FPS < self.cut_s else 60
-            yield SimpleNamespace(time_s=index / FPS, gray=lambda width, level=level: np.full((108, width), level))
+    def frames(self, video, start_s=0.0, end_s=math.inf):
+        for time_s in (np.arange(round(self.duration_s * FPS)) / FPS).tolist():
+            if start_s <= time_s < end_s:
+                self.decoded += 1
+                picture = np.full((108, 192), 200 if time_s < self.cut_s else 60)
+                yield SimpleNamespace(time_s=time_s, gray=lambda width, picture=picture: picture)
 
-    def followed(self, hints=(), count_elements=lambda poses: 0.0):
+    def followed(self, hints=(), count_elements=lambda track: 0.0):
         """For each frame, the index of the person who was followed, or None."""
-        survey = survey_video(
-            SimpleNamespace(width=WIDTH, height=HEIGHT), self.frames(), self, hints, lambda time_s: None
-        )
-        athlete = choose_athlete(survey, hints, count_elements)
-        poses = follow(self.frames(), athlete, survey, self, lambda time_s: None)
-        return [pose and self._who(pose) for _, pose in poses]
+        video = SimpleNamespace(width=WIDTH, height=HEIGHT, frame_rate=FPS, duration_s=self.duration_s)
+        with mock.patch.object(tracker, "read_frames", self.frames):
+            track = tracker.find_track(video, self, count_elements, hints, lambda stage, share: None)
+        return [self._who(*each) for each in zip(track.times_s, track.points_px[:, 0, 0], strict=True)]
 
-    def _who(self, pose):
-        return self.people.index(next(p for p in self.in_view(pose.time_s) if p.region(pose.time_s) == pose.region))
+    def _who(self, time_s, x):
+        return next((self.people.index(p) for p in self.in_view(time_s) if abs(p.x(time_s) - x) < 0.01), None)

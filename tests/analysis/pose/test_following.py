@@ -19,6 +19,12 @@ def test_the_athlete_is_chosen_from_the_whole_clip_and_not_its_first_frame():
     assert set(followed[FPS:]) == {1}
 
 
+def test_a_video_with_a_plain_leader_is_decoded_once():
+    stage = Stage([Person(lambda t: 300 + 40 * t, RED), Person(lambda t: 1200, BLUE)], duration_s=15)
+    assert set(stage.followed()) == {0}
+    assert stage.decoded == 15 * FPS
+
+
 def test_someone_detected_late_is_traced_back():
     assert set(Stage([Person(lambda t: 300 + 100 * t, RED, detected_from_s=1.2)]).followed()) == {0}
 
@@ -51,7 +57,7 @@ def test_the_one_who_jumps_wins_over_a_larger_skater():
     large, small = Person(lambda t: 700 + 60 * t, BLUE, side=400), Person(lambda t: 200 + 60 * t, RED)
     stage = Stage([large, small])
     assert set(stage.followed()) == {0}
-    assert set(stage.followed(count_elements=lambda poses: float(poses[0].region.side == small.side))) == {1}
+    assert set(stage.followed(count_elements=lambda track: float(track.points_px[0, 0, 0] == small.x(0)))) == {1}
 
 
 def test_a_click_follows_that_person_before_and_after_it_and_the_newest_click_wins():
@@ -59,3 +65,8 @@ def test_a_click_follows_that_person_before_and_after_it_and_the_newest_click_wi
     stage = Stage([skater, bystander], duration_s=4.0)
     assert set(stage.followed([click(bystander, 1.5)])) == {1}
     assert set(stage.followed([click(bystander, 1.5), click(skater, 3.0)])) == {0}
+
+
+def test_the_athlete_is_found_again_when_time_is_cut_out_of_a_tripod_shot():
+    before, after = Person(lambda t: 700 + 100 * t, RED, until_s=3.0), Person(lambda t: 100 * t, RED, from_s=3.0)
+    assert Stage([before, after]).followed() == [0] * 3 * FPS + [1] * 3 * FPS
