@@ -29,6 +29,10 @@ class Region(NamedTuple):
     def holds_same_body(self, other: "Region") -> bool:
         return self.distance(other) < 0.12 and self.size_change(other) < 0.6
 
+    def is_clear_of(self, other: "Region") -> bool:
+        """So far apart, or so unlike in size, that one person will not be taken for the other."""
+        return self.distance(other) > 0.5 or self.size_change(other) > 0.6
+
     def moved(self, dx: float, dy: float) -> "Region":
         return Region(self.x + dx, self.y + dy, self.side, self.angle_rad)
 

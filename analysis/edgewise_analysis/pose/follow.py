@@ -9,7 +9,7 @@ from typing import NamedTuple
 from edgewise_analysis.pose.appearance import colour_distance
 from edgewise_analysis.pose.estimator import Pose, PoseEstimator, Region
 from edgewise_analysis.pose.steps import STEP_S
-from edgewise_analysis.pose.tracklet import KEEP_CONFIDENCE, MAX_SIZE_CHANGE, SAME_CLOTHES, Tracklet
+from edgewise_analysis.pose.tracklet import KEEP_CONFIDENCE, MAX_SIZE_CHANGE, Tracklet, clothes_leeway
 from edgewise_analysis.video import Frame
 
 REACH_S = 0.25  # how far before a tracklet's start and past its end the person is still looked for
@@ -34,12 +34,14 @@ class _Guess(NamedTuple):
             return True
         gap_s = min(abs(pose.time_s - each.time_s) for each in self.neighbours)
         unlike = min(colour_distance(pose.colours, each.colours) for each in self.neighbours)
+        alone = len(self.neighbours) == 2 and all(pose.region.is_clear_of(each.region) for each in self.bystanders)
+        leeway = clothes_leeway(alone, gap_s)
         in_the_way = [each for each in self.bystanders if pose.region.holds_same_body(each.region)]
         return (
             pose.confidence >= KEEP_CONFIDENCE
             and self.crop.distance(pose.region) < 0.2 + gap_s
             and self.crop.size_change(pose.region) < MAX_SIZE_CHANGE
-            and unlike < min([SAME_CLOTHES, *(colour_distance(pose.colours, each.colours) for each in in_the_way)])
+            and unlike < min([leeway, *(colour_distance(pose.colours, each.colours) for each in in_the_way)])
         )
 
 

@@ -97,6 +97,9 @@ class Surveyor(AbstractContextManager["Surveyor"]):
 
     def _advance(self, frame: Frame, camera: CameraStep, everyone: bool) -> list[float]:
         """Moves the people being followed on to this frame, and tells how well each one that was found fits."""
+        for each in self.live:
+            others = (other.last.region for other in self.live if other is not each)
+            each.alone = not camera.new_scene and all(map(each.last.region.is_clear_of, others))
         due = [each for each in self.live if everyone or not self._can_wait(each, frame.time_s)]
         poses = next_poses(due, frame, self._estimator, (camera.dx, camera.dy))
         claims = [(tracklet.mismatch(pose), tracklet, pose) for tracklet, pose in zip(due, poses, strict=True)]
@@ -115,9 +118,7 @@ class Surveyor(AbstractContextManager["Surveyor"]):
         leader = self.live[0]
         if tracklet is leader or now_s - tracklet.tried_s >= SLOW_STEP_S:
             return False
-        own, others = tracklet.last.region, (each.last.region for each in self.live if each is not tracklet)
-        alone = all(own.distance(other) > 0.5 or own.size_change(other) > 0.6 for other in others)
-        return alone and (tracklet.is_still() or self._standing(tracklet) < 0.7 * self._standing(leader))
+        return tracklet.alone and (tracklet.is_still() or self._standing(tracklet) < 0.7 * self._standing(leader))
 
     def _admit(self, frame: Frame, pose: Pose, insist: bool = False) -> Tracklet | None:
         """The tracklet that the pose belongs to: one that has it, one that lost it, or a new one if there is room."""

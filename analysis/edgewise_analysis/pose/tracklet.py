@@ -14,6 +14,9 @@ from edgewise_analysis.video import Frame
 KEEP_CONFIDENCE = 0.35
 # How far clothes may seem to change from one look to the next before it is someone else.
 SAME_CLOTHES = 38.0
+# A costume's back can be quite unlike its front. That is allowed for while there is nobody to mistake them for.
+SAME_CLOTHES_ALONE = 95.0
+MOMENT_S = 0.15
 MAX_SIZE_CHANGE = 0.45
 STILL_SIDES_A_SECOND = 0.15
 
@@ -26,6 +29,7 @@ class Tracklet:
     side: float = field(init=False)
     velocity: Floats = field(init=False)  # (2,) pixels a second
     tried_s: float = field(init=False)
+    alone: bool = False
 
     def __post_init__(self) -> None:
         self.colours, self.side = self.last.colours, self.last.region.side
@@ -70,7 +74,7 @@ class Tracklet:
         misses = [
             away / (0.3 + 1.5 * gap_s),
             expected.size_change(pose.region) / (MAX_SIZE_CHANGE + 0.5 * gap_s),
-            colour_distance(self.colours, pose.colours) / SAME_CLOTHES,
+            colour_distance(self.colours, pose.colours) / clothes_leeway(self.alone, gap_s),
         ]
         return float(np.linalg.norm(misses, ord=3))
 
@@ -90,6 +94,10 @@ class Tracklet:
         earlier = self.poses[-4]
         moved = np.sort(np.linalg.norm(self.last.points - earlier.points, axis=1))[len(earlier.points) // 2]
         return bool(moved / self.side / (self.end_s - earlier.time_s) < STILL_SIDES_A_SECOND)
+
+
+def clothes_leeway(alone: bool, gap_s: float) -> float:
+    return SAME_CLOTHES_ALONE if alone and gap_s < MOMENT_S else SAME_CLOTHES
 
 
 def next_poses(

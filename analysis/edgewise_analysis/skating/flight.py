@@ -12,9 +12,11 @@ from edgewise_analysis.skating.phases import Jump
 
 # The longest flights on record last about 0.8 s. Well past that, the footage is slowed.
 MAX_AIR_TIME_S = 0.9
-# The error has a part from the network and a part from the frames' spacing. docs/accuracy.md gives how often it holds.
+# The error has three parts: the network's own, the frames' spacing, and unclear keypoints, as on a far or dark skater.
 NETWORK_ERROR_S = 0.05
 FRAME_ERROR_SHARE = 0.8
+CLEAR_CONFIDENCE = 0.95
+ERROR_S_PER_CONFIDENCE = 0.5
 MAX_BLIND_S = 0.12
 
 
@@ -25,7 +27,9 @@ def flight_measurements(jump: Jump, track: PoseTrack, slow_factor: float) -> dic
         return _unknown("lost")
     if air_time_s > MAX_AIR_TIME_S:
         return _unknown("slowed")
-    error_s = math.hypot(NETWORK_ERROR_S, FRAME_ERROR_SHARE * blind_s / slow_factor)
+    around = slice(*np.searchsorted(track.times_s, np.add(jump.flight_s, np.array([-0.2, 0.2]) * slow_factor)))
+    unclear = max(0.0, CLEAR_CONFIDENCE - float(track.confidence[around].mean()))
+    error_s = math.hypot(NETWORK_ERROR_S, FRAME_ERROR_SHARE * blind_s / slow_factor, ERROR_S_PER_CONFIDENCE * unclear)
     return {
         "air_time_s": round(air_time_s, 3),
         "air_time_error_s": round(error_s, 3),

@@ -10,7 +10,7 @@ def register(commands: Commands) -> None:
     parser = commands.add_parser("train", help="train the jump timeline network")
     add_data_folder(parser)
     parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the .safetensors file to write")
-    parser.add_argument("--steps", type=number_between(20, 10**7, int), default=8000, metavar="N")
+    parser.add_argument("--steps", type=number_between(20, 10**7, int), default=6000, metavar="N")
     parser.add_argument("--seed", type=number_between(0, 2**32, int), default=0, metavar="N")
     parser.add_argument("--leave-out", choices=list("ABCD"), help="an FS-Jump3D skater to keep for evaluation")
     parser.set_defaults(run=run)

@@ -24,6 +24,7 @@ class Person:
     from_s: float = 0.0
     until_s: float = math.inf
     detected_from_s: float = 0.0
+    back: tuple[int, int, int] | None = None  # shown every other half second
 
     def region(self, time_s):
         return Region(self.x(time_s), 400.0, self.side)
@@ -53,7 +54,11 @@ class Stage:
         if person is None or crop.distance(person.region(time_s)) > 0.3:
             region, confidence, clothes = crop, 0.0, (240, 128, 128)
         else:
-            region, confidence, clothes = person.region(time_s), 0.95, person.clothes
+            region, confidence, clothes = (
+                person.region(time_s),
+                0.95,
+                (person.back if time_s % 1 > 0.5 else None) or person.clothes,
+            )
         points = np.column_stack([np.zeros(len(Joint)), np.linspace(-0.3, 0.3, len(Joint))]) * region.side + region[:2]
         return Pose(
             time_s, region, confidence, points, np.ones(len(Joint)), np.zeros((len(Joint), 3)), np.tile(clothes, (4, 1))

@@ -70,3 +70,7 @@ def test_a_click_follows_that_person_before_and_after_it_and_the_newest_click_wi
 def test_the_athlete_is_found_again_when_time_is_cut_out_of_a_tripod_shot():
     before, after = Person(lambda t: 700 + 100 * t, RED, until_s=3.0), Person(lambda t: 100 * t, RED, from_s=3.0)
     assert Stage([before, after]).followed() == [0] * 3 * FPS + [1] * 3 * FPS
+
+
+def test_a_costume_whose_back_is_unlike_its_front_is_one_person():
+    assert set(Stage([Person(lambda t: 300 + 100 * t, BLUE, back=(170, 140, 115))]).followed()) == {0}

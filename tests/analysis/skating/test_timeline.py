@@ -70,6 +70,15 @@ def test_fewer_frames_a_second_give_a_larger_error():
     assert low["air_time_error_s"] > high["air_time_error_s"]
 
 
+def test_unclear_keypoints_give_a_larger_error():
+    clear = swaying_track()
+    errors_s = [
+        flight_measurements(jump(1.01, 1.51), track, 1.0)["air_time_error_s"]
+        for track in (clear, replace(clear, confidence=clear.confidence * 0.7))
+    ]
+    assert errors_s[1] > 2 * errors_s[0]
+
+
 @pytest.mark.parametrize(
     ("flight_s", "track", "reason"),
     [

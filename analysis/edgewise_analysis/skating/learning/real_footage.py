@@ -19,7 +19,7 @@ from edgewise_analysis.skating.analyser import SkatingAnalyser
 from edgewise_analysis.video import probe
 
 RINK_FPS = 30
-BLIND_GUESS_FRAMES = 16  # the length that scores best
+BLIND_GUESS_FRAMES = 17  # no other length scores better
 NEAR_S = 0.3
 _COCO_SHOULDERS, _COCO_HIPS = [5, 6], [11, 12]
 
