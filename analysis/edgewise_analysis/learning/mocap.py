@@ -33,7 +33,7 @@ _Y_UP_TO_Z_UP = [2, 0, 1]
 
 def load_arrays(path: Path) -> dict[str, Any]:
     if not path.is_file():
-        raise AnalysisError(f"{path} is missing. docs/training.md shows what the data folder must hold.")
+        raise AnalysisError(f"{path} is missing. docs/model-card.md shows what the data folder must hold.")
     with np.load(path, allow_pickle=False) as stored:
         return dict(stored)
 

@@ -20,16 +20,14 @@ _MAX_STEP_BACK_S = 1
 _SLACK_FRAMES = 10
 
 
-def read_frames(
-    video: VideoInfo, start_s: float = 0.0, end_s: float | None = None, *, sparse: bool = False
-) -> Generator[Frame, None, None]:
-    """The frames with start_s <= time_s < end_s. `sparse` lets the decoder skip those that no other depends on."""
+def read_frames(video: VideoInfo, start_s: float = 0.0, end_s: float | None = None) -> Generator[Frame, None, None]:
+    """The frames with start_s <= time_s < end_s."""
     for seek_s in _seek_points(min(start_s, video.duration_s)):
         with open_container(video.path) as container:
             stream = picture_stream(container)
             if seek_s > 0 and not seek(container, stream, video.origin_s + seek_s):
                 continue
-            frames = _frames(video, container, stream, sparse)
+            frames = _frames(video, container, stream)
             first = next(frames, None)
             # In a program stream the first frames after a seek can get a neighbour's time.
             settling_s = 1 if is_format(container, "mpeg") else 0
@@ -125,10 +123,8 @@ def _seek_points(start_s: float) -> Iterator[float]:
     yield 0.0
 
 
-def _frames(video: VideoInfo, container: InputContainer, stream: av.VideoStream, sparse: bool) -> Iterator[Frame]:
+def _frames(video: VideoInfo, container: InputContainer, stream: av.VideoStream) -> Iterator[Frame]:
     stream.codec_context.thread_type = "AUTO"
-    if sparse and not has_no_display_times(container):
-        stream.codec_context.skip_frame = "NONREF"
     placer = Placer(stream, (video.width, video.height))
     for time_s, picture in _checked(video, decode(container, read_whole_picture(video, container, stream))):
         yield Frame(picture, time_s, placer.place(picture))

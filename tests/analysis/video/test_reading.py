@@ -52,16 +52,6 @@ def test_a_stretch_is_the_same_frames_as_in_the_whole(kind):
     assert shown(kind.video, 99.0) == []
 
 
-def test_sparse_reading_keeps_each_frames_time(kind):
-    sparse = shown(kind.video, sparse=True)
-    assert len(sparse) >= 6
-    assert set(sparse) <= set(shown(kind.video))
-
-
-def test_sparse_reading_skips_frames(path):
-    assert len(shown(probe(write_clip(path)), sparse=True)) < 30
-
-
 @pytest.mark.parametrize(
     "form",
     [
