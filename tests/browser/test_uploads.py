@@ -132,6 +132,12 @@ def test_files_chosen_before_the_script_arrives_are_uploaded(visitor, page, coac
     expect(page.get_by_role("link", name="Open report")).to_be_visible()
 
 
+def test_a_file_chosen_again_during_its_upload_is_not_ignored_in_silence(visitor, page, long_clip):
+    break_after_first_chunk(visitor, long_clip)
+    visitor.choose_videos(long_clip)
+    expect(page.get_by_text("clip.mp4 is already being uploaded")).to_be_visible()
+
+
 def test_a_cancelled_upload_leaves_nothing_behind(visitor, page, coach, long_clip):
     break_after_first_chunk(visitor, long_clip)
     with page.expect_response(lambda response: response.request.method == "DELETE"):

@@ -50,6 +50,14 @@ def test_same_file_resumes_where_it_stopped(coach, details, upload, send):
     assert coach.get("/api/uploads/", {"session": details["session"]}).json()["results"] == [again]
 
 
+def test_resumed_upload_goes_to_the_athlete_and_rate_chosen_last(club, coach, details, send):
+    send(0, b"0123")
+    coach.post("/api/uploads/", details | {"athlete": club.athlete_two.pk, "capture_fps": 120})
+    video = Video.objects.get(pk=send(4, b"456789").json()["video"])
+    assert (video.athlete, video.capture_fps) == (club.athlete_two, 120)
+    assert video.original_path.read_bytes() == b"0123456789"
+
+
 def test_finished_upload_is_neither_listed_nor_resumed_nor_deleted(coach, details, upload, send):
     send(0, b"0123456789")
     assert coach.get("/api/uploads/").json()["count"] == 0

@@ -34,7 +34,7 @@ class WrongOffsetError(ConflictError):
 
 
 def start(member: Member, *, session: Session, fingerprint: str, size: int, **details: Any) -> tuple[Upload, bool]:
-    """Returns the upload, and whether it is new rather than this member's unfinished upload of the same file."""
+    """Returns the upload, and whether it is new. This member's unfinished one of the same file takes the details."""
     try:
         VideoLimits.from_environment().check_bytes(size)
     except VideoError as error:
@@ -42,7 +42,7 @@ def start(member: Member, *, session: Session, fingerprint: str, size: int, **de
     same_file = {"member": member, "session": session, "fingerprint": fingerprint, "size": size, "video": None}
     if not Upload.objects.filter(**same_file).exists() and size > shutil.disk_usage(settings.DATA_FOLDER).free:
         raise DiskFullError
-    return Upload.objects.get_or_create(**same_file, defaults=details)
+    return Upload.objects.update_or_create(**same_file, defaults=details)
 
 
 def append(upload: Upload, *, offset: int, length: int, chunk: IO[bytes]) -> Upload:
@@ -87,6 +87,7 @@ def _append_alone(upload: Upload, offset: int, length: int, chunk: IO[bytes]) ->
         if not Upload.objects.filter(pk=upload.pk).update(offset=upload.offset, updated_at=timezone.now()):
             raise Http404
         if upload.offset == upload.size:
+            upload.refresh_from_db()  # Its athlete may have changed while the chunk was written.
             _make_video(upload)
     return upload
 

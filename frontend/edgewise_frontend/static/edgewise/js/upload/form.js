@@ -21,8 +21,15 @@ async function uploadFiles(files) {
   if (!valid) return;
   const { athlete, capture_fps } = form.elements;
   const fields = { session, athlete: athlete.value, capture_fps: capture_fps.valueAsNumber || null };
-  for (const file of held.splice(0)) {
-    await queue.add(file, fields).catch(() => say(parts.notice, `${file.name} cannot be read. Is it a folder?`));
+  for (const file of held.splice(0)) await uploadFile(file, fields);
+}
+
+async function uploadFile(file, fields) {
+  try {
+    if (await queue.add(file, fields)) return;
+    say(parts.notice, `${file.name} is already being uploaded. Cancel that or let it finish, then choose it again.`);
+  } catch {
+    say(parts.notice, `${file.name} cannot be read. Is it a folder?`);
   }
 }
 

@@ -14,14 +14,18 @@ class UploadQueue extends EventTarget {
   #seen = new Set();
   #sending = Promise.resolve();
 
-  /** `fields` are the session, the athlete and the capture rate. The same file again resumes its upload. */
+  /**
+   * `fields` are the session, the athlete and the capture rate. The same file again resumes its upload.
+   * False if that is under way already, in which case nothing changes.
+   */
   async add(file, fields) {
     const wanted = { ...fields, filename: file.name, size: file.size, fingerprint: await fingerprint(file) };
     await resumed;
     const earlier = this.transfers.find(({ upload }) => identity(upload) === identity(wanted));
-    if (earlier?.active) return;
+    if (earlier?.active) return false;
     this.#drop(earlier);
     this.#start(new Transfer(wanted, file));
+    return true;
   }
 
   /** Goes on with an unfinished upload, if `file` is the one it began with. */
