@@ -69,6 +69,14 @@ def test_an_admin_changes_and_removes_members_but_not_the_last_admin(admin, club
     assertContains(admin.post(f"/members/{club.admin.pk}/remove/", follow=True), "needs an admin")
 
 
+def test_an_admin_links_an_existing_member_to_an_athlete(admin, club, signed_in):
+    athlete, address = club.organisation.athletes.create(name="Athlete Three"), f"/members/{club.judge.pk}/"
+    assertContains(admin.post(address, {"roles": ["athlete"]}), "Choose an athlete")
+    assertRedirects(admin.post(address, {"roles": ["athlete"], "athlete": athlete.pk}), "/members/")
+    assertContains(admin.get(address), f'value="{athlete.pk}" selected')
+    assertContains(signed_in(club.judge).get("/"), "<h1>Athlete Three</h1>")
+
+
 def test_a_token_is_shown_once_and_works_until_revoked(coach, club):
     secret = secret_on(coach.post("/account/", {"name": "Script"}, follow=True))
     assertNotContains(coach.get("/account/"), secret)

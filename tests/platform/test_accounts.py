@@ -123,6 +123,30 @@ def test_invitation_cannot_name_a_foreign_or_taken_athlete_or_none(club):
         assert (answer.status_code, list(answer.json())) == (400, ["athlete"])
 
 
+def test_member_is_linked_to_an_athlete_whose_invitation_then_ends(club):
+    athlete = club.organisation.athletes.create(name="Athlete Three")
+    video, (_, secret) = club.upload(athlete=athlete), services.invite(club.admin, roles=["athlete"], athlete=athlete)
+    admin, address = client_for(club.admin), f"/api/members/{club.athlete.pk}/"
+    for change in {"athlete": athlete.pk}, {"athlete": athlete.pk}, {"roles": ["athlete", "judge"]}:
+        assert admin.patch(address, change).json()["athlete"] == str(athlete.pk)
+    assert list(access.visible_videos(club.athlete)) == [video]
+    assert services.open_invitation(secret) is None
+
+
+def test_member_cannot_be_linked_to_a_foreign_or_taken_athlete_or_none(club):
+    foreign = club.outsider.organisation.athletes.create(name="Athlete Three")
+    for athlete in foreign.pk, club.athlete_two.pk, None:
+        answer = client_for(club.admin).patch(f"/api/members/{club.athlete.pk}/", {"athlete": athlete})
+        assert (answer.status_code, list(answer.json())) == (400, ["athlete"])
+    assert access.own_athlete(club.athlete) == club.athlete_one
+
+
+def test_taking_the_athlete_role_away_frees_the_athlete(club):
+    answer = client_for(club.admin).patch(f"/api/members/{club.athlete.pk}/", {"roles": ["judge"]})
+    assert answer.json()["athlete"] is None
+    assert list(access.invitable_athletes(club.admin)) == [club.athlete_one]
+
+
 def test_last_admin_can_be_neither_removed_nor_demoted(club):
     admin, address = client_for(club.admin), f"/api/members/{club.admin.pk}/"
     assert admin.delete(address).status_code == 409

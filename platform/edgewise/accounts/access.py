@@ -85,9 +85,10 @@ def visible_invitations(member: Member) -> QuerySet[Invitation]:
     return invitations if can_manage_members(member) else invitations.none()
 
 
-def invitable_athletes(member: Member) -> QuerySet[Athlete]:
-    """An admin needs these names to invite an athlete, and learns nothing else about them."""
-    athletes = Athlete.objects.filter(organisation_id=member.organisation_id, member=None)
+def invitable_athletes(member: Member, *, or_linked_to: Member | None = None) -> QuerySet[Athlete]:
+    """An admin needs these names to give an athlete an account, and learns nothing else about them."""
+    free = Q(member=None) | Q(member=or_linked_to)
+    athletes = Athlete.objects.filter(free, organisation_id=member.organisation_id)
     return athletes if can_manage_members(member) else athletes.none()
 
 

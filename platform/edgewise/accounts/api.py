@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from edgewise.accounts import access, serializers, services
-from edgewise.accounts.models import ApiToken, Invitation, Member
+from edgewise.accounts.models import ApiToken, Invitation, Member, Role
 from edgewise.accounts.scoping import ScopedViewSet
 
 
@@ -26,10 +26,15 @@ class MemberViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.Des
     visible = staticmethod(access.visible_members)
     serializer_class = serializers.MemberSerializer
 
+    @extend_schema(request=serializers.MemberChangeSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:
+        """Sets the roles and the athlete. Taking the athlete role away frees the athlete for another account."""
         member = self.get_object()
-        changes = self.checked(serializers.MemberSerializer, request.data, partial=True)
-        services.set_roles(member, changes.get("roles", member.roles))
+        changes = self.checked(serializers.MemberChangeSerializer, request.data, instance=member, partial=True)
+        roles = changes.get("roles", member.roles)
+        kept = getattr(member, "athlete", None) if Role.ATHLETE in roles else None
+        services.set_roles(member, roles, changes.get("athlete", kept))
+        member.refresh_from_db()
         return Response(self.get_serializer(member).data)
 
     def perform_destroy(self, instance: Member) -> None:

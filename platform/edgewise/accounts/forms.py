@@ -64,10 +64,6 @@ class RolesForm(PageForm):
     roles = forms.MultipleChoiceField(
         choices=ROLES, widget=forms.CheckboxSelectMultiple, error_messages={"required": "Choose at least one role."}
     )
-
-
-class InvitationForm(RolesForm):
-    name = forms.CharField(label="Whom is it for?", max_length=100, help_text="So that you can tell invitations apart.")
     athlete = forms.ModelChoiceField(
         queryset=Athlete.objects.none(),
         required=False,
@@ -75,8 +71,13 @@ class InvitationForm(RolesForm):
         help_text="With the athlete role: whose videos this person will see.",
     )
 
-    field_order = ["name"]
+    def __init__(self, admin: Member, data: Any, member: Member | None = None) -> None:
+        super().__init__(data, initial=member and {"roles": member.roles, "athlete": getattr(member, "athlete", None)})
+        athletes = access.invitable_athletes(admin, or_linked_to=member)
+        self.fields["athlete"].queryset = athletes  # type: ignore[attr-defined]
 
-    def __init__(self, admin: Member, data: Any) -> None:
-        super().__init__(data)
-        self.fields["athlete"].queryset = access.invitable_athletes(admin)  # type: ignore[attr-defined]
+
+class InvitationForm(RolesForm):
+    name = forms.CharField(label="Whom is it for?", max_length=100, help_text="So that you can tell invitations apart.")
+
+    field_order = ["name"]

@@ -1,5 +1,6 @@
 """Members, invitations and tokens as JSON."""
 
+from functools import partial
 from typing import Any
 
 from rest_framework import serializers
@@ -23,6 +24,15 @@ class MemberSerializer(serializers.ModelSerializer):
     class Meta:
         model = Member
         fields = ["id", "name", "email", "roles", "athlete"]
+
+
+class MemberChangeSerializer(serializers.Serializer):
+    roles = roles_field()
+    athlete = VisibleId(access.invitable_athletes, allow_null=True, help_text="Goes with the athlete role.")
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["athlete"].rule = partial(access.invitable_athletes, or_linked_to=self.instance)  # type: ignore[attr-defined]
 
 
 class OrganisationSerializer(serializers.ModelSerializer):

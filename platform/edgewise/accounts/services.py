@@ -63,9 +63,7 @@ def invite(
     admin: Member, *, roles: Iterable[str], athlete: Athlete | None = None, name: str = ""
 ) -> tuple[Invitation, str]:
     """Returns the invitation and its secret, which is not stored. It replaces the athlete's earlier invitation."""
-    roles = _checked_roles(roles)
-    if (Role.ATHLETE in roles) != (athlete is not None):
-        raise ValidationError({"athlete": "Choose an athlete when inviting with the athlete role, and only then."})
+    roles = _checked_roles(roles, athlete)
     secret = new_secret()
     invitation = admin.invitations.create(
         organisation_id=admin.organisation_id, name=name, roles=roles, digest=digest_of(secret)
@@ -104,11 +102,15 @@ def accept_invitation(secret: str, *, name: str, email: str, password: str) -> M
 
 
 @transaction.atomic
-def set_roles(member: Member, roles: Iterable[str]) -> None:
-    roles = _checked_roles(roles)
+def set_roles(member: Member, roles: Iterable[str], athlete: Athlete | None = None) -> None:
+    """`athlete` goes with the athlete role: whose videos the member sees from now on."""
+    roles = _checked_roles(roles, athlete)
     if Role.ADMIN not in roles:
         _require_another_admin(member)
         member.invitations.all().delete()  # A link they kept would let them back in.
+    Athlete.objects.filter(member=member).update(member=None)
+    if athlete:
+        _link(athlete, member)
     member.roles = roles
     Member.objects.filter(pk=member.pk).update(roles=roles)
     live.access_changed(member.pk)
@@ -144,10 +146,18 @@ def _new_user(name: str, email: str, password: str) -> User:
     return user
 
 
-def _checked_roles(roles: Iterable[str]) -> list[str]:
+def _link(athlete: Athlete, member: Member) -> None:
+    Invitation.objects.filter(athlete=athlete).delete()  # Accepting it would take the athlete away again.
+    if not Athlete.objects.filter(pk=athlete.pk, member=None).update(member=member):
+        raise ConflictError("This athlete has just been deleted or given another account.")
+
+
+def _checked_roles(roles: Iterable[str], athlete: Athlete | None) -> list[str]:
     chosen = set(roles)
     if not chosen or not chosen <= set(Role.values):
         raise ValidationError({"roles": f"Choose one or more of: {', '.join(Role.values)}."})
+    if (Role.ATHLETE in chosen) != (athlete is not None):
+        raise ValidationError({"athlete": "Choose an athlete with the athlete role, and only then."})
     return [role for role in Role.values if role in chosen]
 
 

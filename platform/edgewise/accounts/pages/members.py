@@ -57,12 +57,12 @@ def revoke_invitation(request: HttpRequest, admin: Member, pk: UUID) -> HttpResp
 def edit_member(request: HttpRequest, admin: Member, pk: UUID) -> HttpResponse:
     member = get_object_or_404(access.visible_members(admin), pk=pk)
 
-    def save(roles: list[str]) -> HttpResponse:
-        services.set_roles(member, roles)
+    def save(**fields: Any) -> HttpResponse:
+        services.set_roles(member, **fields)
         messages.success(request, f"The roles of {member} were saved.")
         return redirect("home" if member == admin and not member.is_admin else "members")
 
-    form = RolesForm(posted(request), initial={"roles": member.roles})
+    form = RolesForm(admin, posted(request), member)
     return submit(form, save) or render(request, "accounts/member.html", {"form": form, "member": member})
 
 
