@@ -13,6 +13,7 @@ import psutil
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
+from edgewise.cli import serve
 from edgewise.config import environment
 from tests.support.client import Coach, watch
 from tests.support.server import EDGEWISE, running_server
@@ -72,6 +73,16 @@ def test_taken_port_is_named(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         assert f"Port {port} is taken" in refusal(tmp_path, "--port", str(port))
+
+
+def test_taken_default_port_gives_way_to_a_free_one_unless_the_address_is_public(monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        monkeypatch.setattr(serve, "DEFAULT_PORT", taken.getsockname()[1])
+        with serve._listen("127.0.0.1", None) as listener:
+            assert listener.getsockname() != taken.getsockname()
+        monkeypatch.setenv("EDGEWISE_URL", "https://edgewise.example.org")
+        with pytest.raises(SystemExit, match="is taken"):
+            serve._listen("127.0.0.1", None)
 
 
 def test_serving_beyond_this_computer_needs_its_address(tmp_path):

@@ -11,11 +11,13 @@ from filelock import AcquireReturnProxy, FileLock, Timeout
 from edgewise.cli.arguments import Commands, number_between
 from edgewise_analysis.folders import data_folder
 
+DEFAULT_PORT = 8000
+
 
 def register(commands: Commands) -> None:
     parser = commands.add_parser("serve", help="run the web application and its worker")
     port = number_between(0, 65535, int)
-    parser.add_argument("--port", type=port, default=8000, help="default: 8000; 0 takes any free port")
+    parser.add_argument("--port", type=port, help=f"default: {DEFAULT_PORT} if it is free; 0 takes any free port")
     parser.add_argument("--host", default="127.0.0.1", help="default: this computer only; others need EDGEWISE_URL")
     parser.set_defaults(run=run)
 
@@ -42,13 +44,19 @@ def _lock_data_folder() -> AcquireReturnProxy:
         sys.exit(f"Cannot write to {folder}: {error.strerror}. Set EDGEWISE_DATA to another folder.")
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def _listen(host: str, asked_port: int | None) -> socket.socket:
+    port = DEFAULT_PORT if asked_port is None else asked_port
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
-        if error.errno == errno.EADDRINUSE:
-            sys.exit(f"Port {port} is taken by another program. Choose another with --port.")
-        sys.exit(f"Cannot listen on {host} port {port}: {error.strerror}")
+        if error.errno != errno.EADDRINUSE:
+            sys.exit(f"Cannot listen on {host} port {port}: {error.strerror}")
+    taken = f"Port {port} is taken by another program."
+    # EDGEWISE_URL leads people to one port, so no other will do.
+    if asked_port is not None or os.environ.get("EDGEWISE_URL"):
+        sys.exit(f"{taken} Choose another with --port.")
+    print(f"{taken} Edgewise takes a free one this time.", file=sys.stderr)
+    return _listen(host, 0)
 
 
 def _set_up_django() -> None:
