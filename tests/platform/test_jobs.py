@@ -12,11 +12,13 @@ from django.utils import timezone
 from edgewise.analyses import corrections, jobs, run, tasks
 from edgewise.analyses.models import Job, Result
 from edgewise.analyses.progress import DisownedError, Progress, heartbeat
+from edgewise.analyses.serializers import NOT_READY
 from edgewise.config.celery import app
 from edgewise.training.models import Video
 from edgewise.training.services import delete_video
 from edgewise_analysis import pipeline
 from edgewise_analysis.errors import ModelsMissingError, NobodyThereError
+from tests.support.club import client_for
 from tests.support.footage import empty_report, empty_track
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -110,6 +112,18 @@ def test_video_whose_analysis_fails_still_plays_and_shows_the_cause(old_codec_vi
     tracker.meanwhile = raising(ModelsMissingError("Put the files there."))
     video = work(old_codec_video)
     assert (video.job.state, video.job.error, video.playable) == ("failed", "Put the files there.", True)
+
+
+def test_only_the_coach_is_told_where_the_pose_files_go(club, video, tracker, coach):
+    def errors(client):
+        job, shown = client.get(f"/api/jobs/{video.job.pk}/").json(), client.get(f"/api/videos/{video.pk}/").json()
+        return {job["error"], shown["job"]["error"]}
+
+    tracker.meanwhile = raising(ModelsMissingError("Put the files there."))
+    work(video)
+    assert (errors(coach), errors(client_for(club.athlete))) == ({"Put the files there."}, {NOT_READY})
+    jobs.retry(video.job)
+    assert errors(client_for(club.athlete)) == {""}
 
 
 def test_unexpected_error_is_logged_and_not_shown(video, tracker, caplog):

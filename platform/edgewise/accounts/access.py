@@ -75,6 +75,11 @@ def can_manage_members(member: Member) -> bool:
     return member.is_admin
 
 
+def can_see_server_files(member: Member) -> bool:
+    """The paths in a message that is meant for whoever runs Edgewise."""
+    return member.is_coach or member.is_admin
+
+
 def visible_members(member: Member) -> QuerySet[Member]:
     members = Member.objects.filter(organisation_id=member.organisation_id).select_related("user", "athlete")
     return members if can_manage_members(member) else members.none()

@@ -15,6 +15,7 @@ from edgewise.config import live
 from edgewise.config.celery import app
 from edgewise.config.errors import ConflictError
 from edgewise.training.models import Video
+from edgewise_analysis.errors import AnalysisError, ModelsMissingError
 
 logger = logging.getLogger(__name__)
 
@@ -76,8 +77,9 @@ def finish(job: Job) -> None:
     _change(job, same_run(job), state=State.DONE, progress=1.0, **NOT_RUNNING)
 
 
-def fail(job: Job, error: str) -> None:
-    _change(job, same_run(job), state=State.FAILED, error=error, **NOT_RUNNING)
+def fail(job: Job, error: AnalysisError) -> None:
+    cause = {"error": str(error), "error_names_server_files": isinstance(error, ModelsMissingError)}
+    _change(job, same_run(job), state=State.FAILED, **cause, **NOT_RUNNING)
 
 
 def release(worker: str, *, crashed: bool) -> None:
@@ -103,7 +105,7 @@ def wake_for_waiting() -> None:
 
 def _recover(job: Job) -> None:
     if job.attempts >= MAX_ATTEMPTS:
-        fail(job, GAVE_UP)
+        fail(job, AnalysisError(GAVE_UP))
     else:
         _queue(job, same_run(job))
 

@@ -26,6 +26,7 @@ class Job(Record):
     progress = models.FloatField(default=0.0, help_text="From 0 to 1.")
     time_left_s = models.FloatField(null=True)
     error = models.TextField(blank=True)
+    error_names_server_files = models.BooleanField(default=False)
     queued_at = models.DateTimeField(default=timezone.now)
     attempts = models.PositiveSmallIntegerField(default=0)
     # New at each claim. Only the worker that knows it can write, so clearing it disowns that worker.

@@ -44,7 +44,7 @@ class Run:
         self.video = job.video
         self.progress = Progress(job)
         self.drafts = self.video.folder / f"run-{job.run_id}"
-        self.problems: list[str] = []
+        self.problems: list[AnalysisError] = []
 
     def execute(self) -> None:
         try:
@@ -120,7 +120,7 @@ class Run:
     def _drop(self, click: Click, error: NobodyThereError) -> None:
         with self._writing():
             click.delete()
-        self.problems.append(f"{error} That click was dropped.")
+        self.problems.append(NobodyThereError(f"{error} That click was dropped."))
 
     def _measure(self, info: VideoInfo, track: PoseTrack, result: Result) -> None:
         self.progress.step(until=1.0)("Measuring", 0.0)
@@ -174,9 +174,9 @@ class Run:
         except DisownedError:
             raise
         except AnalysisError as error:
-            self.problems.append(str(error))
+            self.problems.append(error)
         except Exception:
             if not jobs.same_run(self.job).exists():  # Its files were taken away, which is no fault.
                 raise DisownedError from None
             logger.exception("Job %s failed", self.job.pk)
-            self.problems.append(UNEXPECTED)
+            self.problems.append(AnalysisError(UNEXPECTED))

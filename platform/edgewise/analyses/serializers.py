@@ -15,6 +15,7 @@ from edgewise.training.models import Video
 from edgewise.training.serializers import UploadFilterSerializer, capture_fps_field
 
 MAX_POSE_WINDOW_S = 30.0
+NOT_READY = "Edgewise is not ready to analyse videos. Tell your coach, who can see what is missing."
 
 
 def videos_to_show(member: Member) -> QuerySet[Video]:
@@ -24,9 +25,15 @@ def videos_to_show(member: Member) -> QuerySet[Video]:
 
 
 class JobSerializer(serializers.ModelSerializer):
+    error = serializers.SerializerMethodField()
+
     class Meta:
         model = Job
         fields = read_only_fields = ["id", "video", "state", "stage", "progress", "time_left_s", "error"]
+
+    def get_error(self, job: Job) -> str:
+        private = job.error and job.error_names_server_files
+        return NOT_READY if private and not access.can_see_server_files(self.context["member"]) else job.error
 
 
 class VideoSerializer(serializers.ModelSerializer):

@@ -80,6 +80,7 @@ class Migration(migrations.Migration):
                 ("progress", models.FloatField(default=0.0, help_text="From 0 to 1.")),
                 ("time_left_s", models.FloatField(null=True)),
                 ("error", models.TextField(blank=True)),
+                ("error_names_server_files", models.BooleanField(default=False)),
                 ("queued_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("attempts", models.PositiveSmallIntegerField(default=0)),
                 ("run_id", models.UUIDField(null=True)),
