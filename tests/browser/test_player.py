@@ -150,6 +150,18 @@ def test_jumps_show_their_figures_with_errors_or_why_they_are_unknown(report):
     expect(visitor.part("looping")).to_be_hidden()
 
 
+@pytest.mark.parametrize(("capture_fps", "slow_factor", "warning"), [(12, 1, "as real time"), (900, 40, "hides jumps")])
+def test_a_capture_rate_that_looks_mistyped_is_pointed_out(report, coach, video_id, capture_fps, slow_factor, warning):
+    result = drawn_clip.result([])
+    result["video"]["slow_factor"] = slow_factor
+    coach.patch(f"/api/videos/{video_id}/", json={"capture_fps": capture_fps})
+    visitor = report(result)
+    expect(visitor.page.get_by_text(warning)).to_be_visible()
+    visitor.page.get_by_label("Capture rate").fill("")
+    visitor.button("Measure again").click()
+    expect(visitor.page.get_by_text(warning)).to_be_hidden()
+
+
 def test_an_hour_is_plotted_and_fetched_a_piece_at_a_time_and_not_redrawn_while_playing(report):
     hour = drawn_clip.result([jump(1.2 + 20 * i) for i in range(180)], [i / 30 for i in range(108_000)])
     visitor = report(hour)

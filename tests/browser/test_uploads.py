@@ -188,6 +188,7 @@ def test_dropped_files_wait_for_their_athlete_and_can_then_be_moved_and_deleted(
     expect(page.get_by_role("link", name="<b>Athlete Two</b>")).to_be_visible()
     [video] = coach.read("videos", session=coach.session)["results"]
     assert (video["athlete"], video["capture_fps"]) == (other, 120)
+    expect(page.get_by_text("set to 120 frames a second")).to_be_visible()
 
     visitor.button("Options for a.mp4").click()
     visitor.button("Delete video").click()

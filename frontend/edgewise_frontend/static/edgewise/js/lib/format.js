@@ -21,6 +21,10 @@ export function fileSize(bytes) {
   return bytes < 1e9 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(2)} GB`;
 }
 
+export function rate(fps) {
+  return `${Number(fps.toFixed(2))} frames a second`;
+}
+
 export function percent(fraction) {
   return `${Math.floor(fraction * 100)}%`;
 }

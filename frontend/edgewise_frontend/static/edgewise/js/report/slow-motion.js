@@ -1,6 +1,7 @@
 // What the report assumes about slow motion, and the form that corrects it.
 
-const rate = (fps) => `${Number(fps.toFixed(2))} frames a second`;
+import { say } from "../lib/dom.js";
+import { rate } from "../lib/format.js";
 
 function source({ capture_fps, tagged_capture_fps }) {
   const tag = tagged_capture_fps
@@ -14,8 +15,15 @@ function speed({ slow_factor, capture_fps }) {
   return capture_fps ? "none" : "not set";
 }
 
+/** Why a rate that was set by hand looks mistyped, if it does. */
+function doubt({ capture_fps }, { athlete_found, jumps, video }) {
+  if (!capture_fps) return "";
+  if (video.slow_factor === 1) return "This rate is not above the one the video plays at, so it is taken as real time.";
+  return athlete_found && !jumps.length ? "No jump was found at this rate. A wrong rate hides jumps: check it." : "";
+}
+
 /** Returns the function that shows a video and its result. `onSet` gets the rate, or null to go by the file. */
-export function connectSlowMotion({ slowMotion, slowFactor, slowSource, slowForm }, onSet) {
+export function connectSlowMotion({ slowMotion, slowFactor, slowSource, slowDoubt, slowForm }, onSet) {
   const input = slowForm.elements.capture_fps;
   slowForm.addEventListener("submit", (event) => {
     event.preventDefault();
@@ -23,7 +31,8 @@ export function connectSlowMotion({ slowMotion, slowFactor, slowSource, slowForm
   });
   return (video, result) => {
     slowMotion.hidden = false;
-    slowMotion.open ||= result.jumps.some((jump) => jump.unknown_because === "slowed");
+    say(slowDoubt, video.can_edit && doubt(video, result));
+    slowMotion.open ||= !slowDoubt.hidden || result.jumps.some((jump) => jump.unknown_because === "slowed");
     slowFactor.textContent = speed(result.video);
     slowSource.textContent = `${source(video)} It plays at ${rate(result.video.frame_rate)}.`;
     slowForm.hidden = !video.can_edit;

@@ -1,7 +1,7 @@
 // One video in a list.
 
 import { fromTemplate, say } from "../lib/dom.js";
-import { clock, count, facts } from "../lib/format.js";
+import { clock, count, facts, rate } from "../lib/format.js";
 import { openMenu } from "./menu.js";
 import { jobStatus } from "./status.js";
 
@@ -28,7 +28,8 @@ export class Card {
     this.root.dataset.state = video.job.state;
     parts.link.href = parts.open.href = `/videos/${video.id}/`;
     say(parts.link, this.heading(video));
-    say(parts.details, facts(video.filename, video.duration_s && clock(video.duration_s, 0)));
+    const setRate = video.capture_fps && `set to ${rate(video.capture_fps)}`;
+    say(parts.details, facts(video.filename, video.duration_s && clock(video.duration_s, 0), setRate));
     say(parts.findings, findings(video));
     say(parts.open, viewable && (video.has_result ? "Open report" : "Watch"));
     parts.menu.hidden = !video.can_edit;
