@@ -214,6 +214,18 @@ def test_the_video_plays_while_it_is_analysed_and_after_that_was_cancelled(visit
     expect(visitor.video).to_have_js_property("ended", True)
 
 
+@pytest.mark.parametrize(("can_edit", "has_result", "shown"), [(1, 1, True), (0, 1, False), (0, 0, True)])
+def test_a_missed_click_troubles_nobody_who_only_reads_the_report(report, can_edit, has_result, shown):
+    job = {"state": "failed", "error": "That click was dropped.", "progress": 0}
+    video = {"can_edit": can_edit, "has_result": has_result, "playback_url": "playback.mp4", "job": job}
+    show = """async (video) => {
+        const status = document.querySelector("[data-part=job]").cloneNode(true);
+        (await import("/static/edgewise/js/videos/status.js")).jobStatus(status)(video);
+        return !status.hidden;
+    }"""
+    assert report().page.evaluate(show, video) is shown
+
+
 SIZES = st.fixed_dictionaries({"width": st.integers(1, 8000), "height": st.integers(1, 8000)})
 
 

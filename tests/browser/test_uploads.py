@@ -195,3 +195,15 @@ def test_dropped_files_wait_for_their_athlete_and_can_then_be_moved_and_deleted(
     visitor.button("Delete").click()
     expect(page.get_by_text("No videos in this session yet")).to_be_visible()
     wait_until(lambda: not coach.read("videos", session=coach.session)["count"], "the video to go")
+
+
+def test_a_video_moved_to_another_athlete_leaves_the_page_of_the_first(visitor, coach, clip):
+    athlete = coach.create("athletes", name="Athlete Three")["id"]
+    video_id = coach.upload(clip)
+    coach.patch(f"/api/videos/{video_id}/", json={"athlete": athlete})
+    coach.wait_for(video_id, "done")
+    visitor.page.goto(f"/athletes/{athlete}/")
+    visitor.button("Options for clip.mp4").click()
+    visitor.page.get_by_label("Move to").select_option(coach.athlete)
+    visitor.button("Move").click()
+    expect(visitor.page.get_by_text("No videos yet")).to_be_visible()

@@ -28,7 +28,7 @@ def video_list(request: HttpRequest, member: Member, **owner: Athlete | Session)
     page = page_of(request, videos)
     data = {
         "videos": VideoSerializer(page, many=True, context={"member": member}).data,
-        "session": owner["session"].pk if "session" in owner else None,
+        **{kind: record.pk for kind, record in owner.items()},
         "session_titles": {str(video.session_id): session_title(video.session) for video in page},
         "first_page": not page.has_previous(),
     }

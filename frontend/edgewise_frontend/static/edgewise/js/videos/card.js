@@ -17,9 +17,9 @@ export class Card {
   root = this.#parts.root;
 
   /** `heading(video)` is what tells this video from its neighbours: its athlete, or its session. */
-  constructor(heading, onDeleted) {
+  constructor(heading, menuActions) {
     this.heading = heading;
-    this.onDeleted = onDeleted;
+    this.menuActions = menuActions;
   }
 
   show(video) {
@@ -34,7 +34,7 @@ export class Card {
     say(parts.open, viewable && (video.has_result ? "Open report" : "Watch"));
     parts.menu.hidden = !video.can_edit;
     parts.menu.ariaLabel = `Options for ${video.filename}`;
-    parts.menu.onclick = () => openMenu(video, { onMoved: (moved) => this.show(moved), onDeleted: this.onDeleted });
+    parts.menu.onclick = () => openMenu(video, this.menuActions);
     this.#showJob(video);
   }
 }

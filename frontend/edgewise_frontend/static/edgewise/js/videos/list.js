@@ -5,7 +5,7 @@ import { listen } from "../lib/live.js";
 import { Card } from "./card.js";
 
 const list = document.getElementById("videos");
-const { videos, session, session_titles, first_page } = pageData("video-list");
+const { videos, session, athlete, session_titles, first_page } = pageData("video-list");
 const heading = (video) => (session ? video.athlete_name : session_titles[video.session]);
 const cards = new Map();
 const newest_ms = videos.length ? Date.parse(videos[0].created_at) : 0;
@@ -16,7 +16,7 @@ function remove(id) {
 }
 
 function add(video) {
-  const card = new Card(heading, () => remove(video.id));
+  const card = new Card(heading, { onMoved: (moved) => receive({ video: moved }), onDeleted: () => remove(video.id) });
   card.root.dataset.createdMs = Date.parse(video.created_at);
   const older = [...list.children].find((other) => Number(other.dataset.createdMs) < Date.parse(video.created_at));
   list.insertBefore(card.root, older ?? null);
@@ -26,6 +26,7 @@ function add(video) {
 
 function receive({ type, id, video }) {
   if (type === "deleted") remove(id);
+  else if (athlete && video.athlete !== athlete) remove(video.id);
   else if (cards.has(video.id)) cards.get(video.id).show(video);
   else if (session && first_page && Date.parse(video.created_at) > newest_ms) add(video);
 }

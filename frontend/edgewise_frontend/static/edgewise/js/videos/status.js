@@ -24,7 +24,9 @@ export function jobStatus(root) {
   return (video) => {
     const { job } = video;
     const busy = isBusy(video);
-    root.hidden = job.state === "done";
+    // A correction that was missed or cancelled is no news to someone who has the report and cannot correct it.
+    const settled = !busy && !video.can_edit && video.has_result && video.playback_url;
+    root.hidden = job.state === "done" || Boolean(settled);
     root.dataset.state = job.state;
     say(parts.activity, stage(video));
     say(parts.remaining, job.state === "running" && facts(percent(job.progress), timeLeft(job.time_left_s)));
