@@ -72,7 +72,8 @@ class RolesForm(PageForm):
     )
 
     def __init__(self, admin: Member, data: Any, member: Member | None = None) -> None:
-        super().__init__(data, initial=member and {"roles": member.roles, "athlete": getattr(member, "athlete", None)})
+        initial = {"roles": member.roles, "athlete": getattr(member, "athlete", None)} if member else {}
+        super().__init__(data, initial=initial)
         athletes = access.invitable_athletes(admin, or_linked_to=member)
         self.fields["athlete"].queryset = athletes  # type: ignore[attr-defined]
 

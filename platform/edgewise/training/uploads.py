@@ -39,10 +39,11 @@ def start(member: Member, *, session: Session, fingerprint: str, size: int, **de
         VideoLimits.from_environment().check_bytes(size)
     except VideoError as error:
         raise ValidationError({"size": str(error)}) from None
-    same_file = {"member": member, "session": session, "fingerprint": fingerprint, "size": size, "video": None}
-    if not Upload.objects.filter(**same_file).exists() and size > shutil.disk_usage(settings.DATA_FOLDER).free:
+    same_file: dict[str, Any] = {"member": member, "session": session, "fingerprint": fingerprint, "size": size}
+    unfinished = Upload.objects.filter(video=None)
+    if not unfinished.filter(**same_file).exists() and size > shutil.disk_usage(settings.DATA_FOLDER).free:
         raise DiskFullError
-    return Upload.objects.update_or_create(**same_file, defaults=details)
+    return unfinished.update_or_create(**same_file, defaults=details)
 
 
 def append(upload: Upload, *, offset: int, length: int, chunk: IO[bytes]) -> Upload:
