@@ -13,7 +13,7 @@ from edgewise_analysis.pose.blazepose import BlazePose
 from edgewise_analysis.pose.estimator import PoseEstimator
 from edgewise_analysis.pose.track import AthleteHint, PoseTrack
 from edgewise_analysis.pose.tracker import OnProgress, find_track
-from edgewise_analysis.sports import SPORTS, analyser_for
+from edgewise_analysis.sports import analyser_for
 from edgewise_analysis.video import VideoInfo
 
 RESULT_FORMAT = 1
@@ -22,13 +22,6 @@ RESULT_FORMAT = 1
 @cache
 def pose_estimator() -> PoseEstimator:
     return BlazePose(model_folder())
-
-
-def load_networks() -> None:
-    """Loads now what the first analysis would wait for."""
-    pose_estimator()
-    for sport in SPORTS:
-        analyser_for(sport)
 
 
 def track_athlete(

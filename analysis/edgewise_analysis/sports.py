@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 class Analyser(Protocol):
     versions: dict[str, str]
 
-    def count_elements(self, track: "PoseTrack") -> float:
+    def count_elements(self, track: "PoseTrack", slow_factor: float) -> float:
         """How many of the sport's own movements a person makes, which tells the athlete from the bystanders."""
 
     def measure(self, track: "PoseTrack", slow_factor: float) -> dict[str, Any]:

@@ -124,3 +124,15 @@ def test_a_bad_option_is_refused_by_name(tmp_path, capsys, option):
 def test_the_command_starts_without_django_or_the_networks():
     code = "import sys, edgewise.cli.main; print({'django', 'celery', 'torch', 'openvino', 'av'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_folder_that_cannot_be_written_is_refused_first(tmp_path, capsys):
+    (tmp_path / "file").touch()
+    assert analyze(tmp_path / "file", "clip.mp4") == 1
+    assert "Cannot write into the folder" in capsys.readouterr().err
+
+
+def test_a_result_never_replaces_its_own_video(tmp_path, capsys):
+    (tmp_path / "clip.json").write_bytes(b"video")
+    assert analyze(tmp_path, tmp_path / "clip.json") == 1
+    assert "the file itself" in capsys.readouterr().err

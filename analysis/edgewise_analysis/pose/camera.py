@@ -19,6 +19,7 @@ CUT_USUAL_CHANGE = 0.13
 CUT_ROWS_CHANGE = 0.22
 MIN_MOVER_CHANGE = 0.1
 MOVERS = 3
+MAX_FLASH_S = 0.4
 
 
 class CameraStep(NamedTuple):
@@ -26,6 +27,7 @@ class CameraStep(NamedTuple):
     dy: float = 0.0
     new_scene: bool = False
     movers: tuple[Region, ...] = ()  # crops that would fit them if they were people, strongest first
+    flash_since_s: float | None = None  # the scene is back, so what looked like a cut at this time was none
 
 
 class CameraWatch:
@@ -33,12 +35,24 @@ class CameraWatch:
         self._thumbnail_width = max(BLOCK_PX, round(THUMBNAIL_PX * width / max(width, height)))
         self._scale = width / self._thumbnail_width
         self._previous: Floats | None = None
+        self._interrupted: tuple[float, Floats] | None = None  # when the scene last changed, and what it was before
 
     def step(self, frame: Frame) -> CameraStep:
         previous, current = self._previous, frame.gray(self._thumbnail_width).astype(np.float32)
         self._previous = current
         if previous is None or len(current) < BLOCK_PX:
             return CameraStep(new_scene=previous is None)
+        change = self._compare(previous, current)
+        if self._interrupted and frame.time_s - self._interrupted[0] <= MAX_FLASH_S:
+            since_s, before = self._interrupted
+            if not (resumed := self._compare(before, current)).new_scene:
+                self._interrupted = None
+                return resumed._replace(flash_since_s=since_s)
+        elif change.new_scene:
+            self._interrupted = frame.time_s, previous
+        return change
+
+    def _compare(self, previous: Floats, current: Floats) -> CameraStep:
         size = current.shape[::-1]
         window = cv2.createHanningWindow(size, cv2.CV_32F)
         (dx, dy), response = cv2.phaseCorrelate(*((each - each.mean()) * window for each in (previous, current)))

@@ -10,6 +10,7 @@ import numpy as np
 
 from edgewise_analysis.arrays import Floats
 from edgewise_analysis.pose.appearance import colour_distance
+from edgewise_analysis.pose.clicks import clicked_tracklets, mend_swaps
 from edgewise_analysis.pose.estimator import Pose
 from edgewise_analysis.pose.prominence import prominence
 from edgewise_analysis.pose.survey import SLOW_STEP_S, Survey
@@ -23,7 +24,6 @@ MIN_PERSON_CONFIDENCE = 0.55
 MIN_POSES = 3
 CANDIDATES_A_SHOT = 6
 SAME_PERSON_COLOURS = 24.0
-OVERLAP_S = 1.0  # in a dissolve between two shots, one person is in view twice
 RIVALS = 5
 LEAD_POSES = 90
 
@@ -35,54 +35,61 @@ class _Piece:
     attention: float
 
 
+_Person = tuple[_Piece, ...]
+
+
 def choose_athlete(survey: Survey, hints: Sequence[AthleteHint], count_elements: CountElements) -> list[Tracklet]:
     """The athlete's tracklets, in order of time."""
-    pinned = _pinned(survey, hints)
+    mend_swaps(survey)
+    pinned = clicked_tracklets(survey, hints)
     shots = defaultdict(list)
     for tracklet in sorted(survey.tracklets, key=lambda each: each.start_s):
-        if tracklet in pinned or _is_person(tracklet.poses):
+        if tracklet in pinned or _is_person(tracklet.poses, survey):
             colours = np.median([pose.colours for pose in tracklet.poses], axis=0)
             shots[tracklet.shot].append(_Piece(tracklet, colours, _attention(tracklet.poses, survey)))
     candidates = [_people(pieces, pinned) for pieces in shots.values()]
     if not candidates:
         return []
 
-    scores = {}
-    for people in candidates:
-        for person in people:
-            elements = count_elements(_poses(person)) if len(people) > 1 else 0.0
-            scores[person] = sum(piece.attention for piece in person) * (1 + 2 * min(elements, 2.0))
+    scores = {person: _score(person, people, count_elements) for people in candidates for person in people}
     clicked = [piece for person in scores for piece in person if pinned and piece.tracklet is pinned[0]]
     known = _lead(clicked or max(scores, key=scores.__getitem__)).colours
 
-    def across_cuts(person: tuple[_Piece, ...]) -> float:
-        likeness = np.exp(-((colour_distance(_lead(person).colours, known) / SAME_PERSON_COLOURS) ** 2))
-        return float(scores[person] * (1 + (20 if pinned else 1) * likeness))
+    def unlikeness(person: _Person) -> float:
+        is_clicked = any(piece.tracklet in pinned for piece in person)
+        return 0.0 if is_clicked else colour_distance(_lead(person).colours, known) / SAME_PERSON_COLOURS
 
-    return [piece.tracklet for people in candidates for piece in max(people, key=across_cuts)]
+    def across_cuts(person: _Person) -> float:
+        return scores[person] * (1 + (20 if pinned else 1) * math.exp(-(unlikeness(person) ** 2)))
+
+    chosen = [max(people, key=across_cuts) for people in candidates]
+    # With no click, each shot of a compilation has its own athlete. With one, plainly other people are left out.
+    return [piece.tracklet for person in chosen if not pinned or unlikeness(person) < 1.5 for piece in person]
+
+
+def _score(person: _Person, people: list[_Person], count_elements: CountElements) -> float:
+    """Elements can multiply it by five, so they are counted only where that could change who wins."""
+    attentions = [sum(piece.attention for piece in each) for each in people]
+    own = attentions[people.index(person)]
+    contenders = [attention for attention in attentions if 5 * attention > max(attentions)]
+    is_contested = len(contenders) > 1 and own in contenders
+    return own * (1 + 2 * min(count_elements(_poses(person)), 2.0)) if is_contested else own
 
 
 def likeliest_first(tracklets: Sequence[Tracklet], survey: Survey) -> list[Tracklet]:
     """The people in view around one moment, by how likely they are to be chosen in the end."""
     clicked = survey.clicked.values()
-    people = [each for each in tracklets if each in clicked or _is_person(each.poses[-LEAD_POSES:])]
+    people = [each for each in tracklets if each in clicked or _is_person(each.poses[-LEAD_POSES:], survey)]
     if len(people) > 1:
         people.sort(key=lambda each: (each in clicked, _attention(each.poses[-LEAD_POSES:], survey)), reverse=True)
     return people
 
 
-def _pinned(survey: Survey, hints: Sequence[AthleteHint]) -> list[Tracklet]:
-    """The clicked tracklets, newest click first, less those that a newer click contradicts."""
-    pinned: list[Tracklet] = []
-    for tracklet in (survey.clicked[hint] for hint in reversed(hints) if hint in survey.clicked):
-        if not any(_overlap(tracklet, other) for other in pinned):
-            pinned.append(tracklet)
-    return pinned
-
-
-def _is_person(poses: Sequence[Pose]) -> bool:
+def _is_person(poses: Sequence[Pose], survey: Survey) -> bool:
     confidences = [pose.confidence for pose in poses]
-    return len(confidences) >= MIN_POSES and bool(np.mean(confidences) >= MIN_PERSON_CONFIDENCE)
+    return len(confidences) >= min(MIN_POSES, len(survey.times_s)) and bool(
+        np.mean(confidences) >= MIN_PERSON_CONFIDENCE
+    )
 
 
 def _attention(poses: Sequence[Pose], survey: Survey) -> float:
@@ -100,18 +107,18 @@ def _attention(poses: Sequence[Pose], survey: Survey) -> float:
     return float((standing * (0.25 + speed.clip(max=1.0)) * spans_s).sum())
 
 
-def _people(pieces: list[_Piece], pinned: list[Tracklet]) -> list[tuple[_Piece, ...]]:
+def _people(pieces: list[_Piece], pinned: list[Tracklet]) -> list[_Person]:
     """The likeliest athletes of one shot, each as their pieces in order of time."""
     if clicked := [piece for piece in pieces if piece.tracklet in pinned]:
         return [_grow(clicked, pieces)]
-    people: list[tuple[_Piece, ...]] = []
+    people: list[_Person] = []
     for seed in sorted(pieces, key=lambda piece: -piece.attention):
         if len(people) < CANDIDATES_A_SHOT and not any(seed in person for person in people):
             people.append(_grow([seed], pieces))
     return people
 
 
-def _grow(seeds: list[_Piece], pieces: list[_Piece]) -> tuple[_Piece, ...]:
+def _grow(seeds: list[_Piece], pieces: list[_Piece]) -> _Person:
     """Fills the time around the seeds with the pieces that are the same person, best fit first."""
     colours = _lead(seeds).colours
     pieces = _unlike_bystanders(seeds, pieces)
@@ -133,7 +140,7 @@ def _grow(seeds: list[_Piece], pieces: list[_Piece]) -> tuple[_Piece, ...]:
 def _unlike_bystanders(seeds: list[_Piece], pieces: list[_Piece]) -> list[_Piece]:
     """Leaves out whoever looks much more like someone who was seen beside this person."""
     beside = [
-        piece for piece in pieces if piece not in seeds and any(_overlap(piece.tracklet, s.tracklet) for s in seeds)
+        piece for piece in pieces if piece not in seeds and any(piece.tracklet.is_beside(s.tracklet) for s in seeds)
     ]
     rivals = heapq.nlargest(RIVALS, beside, key=lambda piece: piece.attention)
     own = _lead(seeds).colours
@@ -148,18 +155,9 @@ def _unlike_bystanders(seeds: list[_Piece], pieces: list[_Piece]) -> list[_Piece
 
 
 def _fits_between(piece: _Piece, before: _Piece | None, after: _Piece | None) -> bool:
-    return (before is None or _follows(before.tracklet, piece.tracklet)) and (
-        after is None or _follows(piece.tracklet, after.tracklet)
+    return (before is None or before.tracklet.comes_before(piece.tracklet)) and (
+        after is None or piece.tracklet.comes_before(after.tracklet)
     )
-
-
-def _follows(first: Tracklet, second: Tracklet) -> bool:
-    shorter_s = min(first.end_s - first.start_s, second.end_s - second.start_s)
-    return first.end_s - second.start_s < min(OVERLAP_S, shorter_s / 2) and first is not second
-
-
-def _overlap(first: Tracklet, second: Tracklet) -> bool:
-    return not (_follows(first, second) or _follows(second, first))
 
 
 def _misfit(piece: _Piece, colours: Floats, before: _Piece | None, after: _Piece | None) -> float:

@@ -16,13 +16,13 @@ TILE_DIVISORS = (1.0, 2.3, 4.5)
 TILE_OVERLAP = 0.25
 MIN_TILE_PX = 120
 TILES_WHEN_LOST = 3
-LOOK_EVERY_S = 0.25  # while someone is in view
+LOOK_EVERY_S = 0.25
 SWEEP_EVERY_S = 0.5  # flashes and strobe lights look like cuts, and must not cost a sweep each
 START_CONFIDENCE = 0.7
 
 
 class Search:
-    """Spreads the search over time: hard while nobody is in view, a look now and then otherwise."""
+    """Spreads the search over time: hard while the athlete may be lost, a look now and then otherwise."""
 
     def __init__(self, estimator: PoseEstimator, width: int, height: int) -> None:
         self._estimator, self._size = estimator, (width, height)
@@ -35,7 +35,7 @@ class Search:
     def newcomers(self, frame: Frame, camera: CameraStep, known: Sequence[Region], sought: Region | None) -> list[Pose]:
         """People other than the `known` ones. `sought` is where someone who went missing should be."""
         movers = [mover for mover in camera.movers if all(mover.distance(each) > 0.35 for each in known)]
-        looks, movers = self._next_looks(frame.time_s, camera.new_scene, bool(known), movers)
+        looks, movers = self._next_looks(frame.time_s, camera.new_scene, bool(sought) or not known, movers)
         if sought:
             looks.append(sought._replace(side=sought.side * 1.8, angle_rad=0.0))
         detections = self._estimator.detect(frame, looks)
@@ -51,7 +51,7 @@ class Search:
         )
 
     def _next_looks(
-        self, time_s: float, new_scene: bool, someone_in_view: bool, movers: list[Region]
+        self, time_s: float, new_scene: bool, is_lost: bool, movers: list[Region]
     ) -> tuple[list[Region], list[Region]]:
         """Tiles for the detector, and movers for the landmark network, which needs no face to find someone."""
         if new_scene and time_s - self._swept_s > SWEEP_EVERY_S:
@@ -59,7 +59,7 @@ class Search:
             count = len(self._tiles) if self._swept_s == -math.inf else self._coarse + 2
             self._swept_s, self._coming = time_s, cycle(self._tiles)
             return list(islice(self._coming, count)), []
-        if not someone_in_view:
+        if is_lost:
             return list(islice(self._coming, TILES_WHEN_LOST)), movers[:2]
         if time_s - self._looked_s < LOOK_EVERY_S and time_s - self._swept_s > SWEEP_EVERY_S:
             return [], []

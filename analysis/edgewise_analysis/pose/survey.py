@@ -21,7 +21,9 @@ from edgewise_analysis.video import Frame
 
 SLOW_STEP_S = 0.25  # at least, for someone who stands about or hardly stands out
 GIVE_UP_S = 0.45
+SEEK_S = 3.0
 MAX_PEOPLE = 4
+REMEMBERED = 20
 
 
 @dataclass
@@ -45,7 +47,7 @@ class Surveyor(AbstractContextManager["Surveyor"]):
     def __init__(self, survey: Survey, estimator: PoseEstimator) -> None:
         self.survey = survey
         self.live: list[Tracklet] = []
-        self._ended: deque[Tracklet] = deque(maxlen=20)
+        self._ended: deque[Tracklet] = deque(maxlen=REMEMBERED)
         self._recent: list[Frame] = []
         self._estimator = estimator
         self._search = Search(estimator, survey.width, survey.height)
@@ -62,11 +64,12 @@ class Surveyor(AbstractContextManager["Surveyor"]):
         """`held` are the frames still in memory, in which a newcomer's past can be traced."""
         frame, camera, clicks = step
         self._recent = [each for each in self._recent if each.time_s >= held[0].time_s]
+        if camera.flash_since_s is not None:
+            self._withdraw_cuts(camera.flash_since_s)
         self.live.sort(key=self._standing, reverse=True)
         self._end([each for each in self.live if each.missing_s >= GIVE_UP_S])
-        expected = [] if camera.new_scene else [(each, each.predict(frame.time_s)) for each in self.live]
-        known = [region for each, region in expected if not each.missing_s]
-        sought = next((region for each, region in expected if each.missing_s), None)
+        known = [each.predict(frame.time_s) for each in self.live if not (each.missing_s or camera.new_scene)]
+        sought = None if camera.new_scene else self._sought(frame.time_s)
         searching = self._search_thread.submit(self._search.newcomers, frame, camera, known, sought)
         mismatches = self._advance(frame, camera, everyone=camera.new_scene or bool(clicks))
         # A fast pan can change the picture as much as a cut does, but whoever was followed is still there.
@@ -77,6 +80,27 @@ class Surveyor(AbstractContextManager["Surveyor"]):
         for pose in newcomers:
             self._admit(frame, pose)
         self._recent.append(frame)
+
+    def _sought(self, now_s: float) -> Region | None:
+        """Where to look for a likely athlete who went missing a short while ago."""
+        shot = len(self.survey.cuts_s)
+        missing = [each for each in self.lately if each.missing_s and each.shot == shot and now_s - each.end_s < SEEK_S]
+        best = max(missing, key=self._standing, default=None)
+        rival = max((self._standing(each) for each in self.live if not each.missing_s), default=0.0)
+        if best is None or self._standing(best) < 0.8 * rival:
+            return None
+        return best.predict(min(now_s, best.end_s + GIVE_UP_S))
+
+    def _withdraw_cuts(self, since_s: float) -> None:
+        """Carries on with the people who were in view before a flash."""
+        survey, shot = self.survey, bisect.bisect_left(self.survey.cuts_s, since_s)
+        if shot < len(survey.cuts_s):
+            del survey.cuts_s[shot:]
+            before = [each for each in self.lately if each.shot == shot and since_s - each.end_s < GIVE_UP_S]
+            survey.tracklets = [each for each in survey.tracklets if each.shot <= shot]
+            survey.clicked = {hint: each for hint, each in survey.clicked.items() if each.shot <= shot}
+            self._ended = deque((each for each in self._ended if each.shot <= shot and each not in before), REMEMBERED)
+            self.live = before
 
     def _end(self, tracklets: Sequence[Tracklet]) -> None:
         self._ended += tracklets

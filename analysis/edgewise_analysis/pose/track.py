@@ -69,7 +69,7 @@ class PoseTrack:
 
     def save(self, path: Path) -> None:
         with path.open("wb") as file:
-            np.savez(file, allow_pickle=False, **{field.name: getattr(self, field.name) for field in fields(self)})
+            np.savez(file, **{field.name: getattr(self, field.name) for field in fields(self)})
 
     @classmethod
     def load(cls, path: Path) -> "PoseTrack":

@@ -38,15 +38,19 @@ FIRST_PASS_SHARE = 0.9
 def find_track(
     video: VideoInfo,
     estimator: PoseEstimator,
-    count_elements: Callable[[PoseTrack], float],
+    count_elements: Callable[[PoseTrack, float], float],
     hints: Sequence[AthleteHint],
     on_progress: OnProgress,
 ) -> PoseTrack:
     with Follower(estimator) as follower:
         tracking = _Tracking(video, estimator, follower, on_progress)
         tracking.survey_all(hints)
-        athlete = choose_athlete(tracking.survey, hints, lambda poses: count_elements(tracking.track_of(poses)))
-        return tracking.follow_all(athlete)
+
+        def elements_in(poses: Sequence[Pose]) -> float:
+            on_progress("Choosing the athlete", FIRST_PASS_SHARE)
+            return count_elements(tracking.track_of(poses), video.slow_factor)
+
+        return tracking.follow_all(choose_athlete(tracking.survey, hints, elements_in))
 
 
 class _Tracking:

@@ -17,6 +17,7 @@ SAME_CLOTHES = 38.0
 # A costume's back can be quite unlike its front. That is allowed for while there is nobody to mistake them for.
 SAME_CLOTHES_ALONE = 95.0
 MOMENT_S = 0.15
+DISSOLVE_S = 1.0  # in a dissolve between two shots, one person is in view twice
 MAX_SIZE_CHANGE = 0.45
 STILL_SIDES_A_SECOND = 0.15
 
@@ -55,6 +56,14 @@ class Tracklet:
 
     def overlaps(self, start_s: float, end_s: float) -> bool:
         return self.start_s <= end_s and start_s <= self.end_s
+
+    def comes_before(self, other: "Tracklet") -> bool:
+        """So that the two could be one person."""
+        shorter_s = min(self.end_s - self.start_s, other.end_s - other.start_s)
+        return self.end_s - other.start_s < min(DISSOLVE_S, shorter_s / 2) and self is not other
+
+    def is_beside(self, other: "Tracklet") -> bool:
+        return not (self.comes_before(other) or other.comes_before(self))
 
     def around(self, time_s: float) -> list[Pose]:
         """The last pose up to a time and the first after it, as far as there are such."""

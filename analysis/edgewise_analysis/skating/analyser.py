@@ -15,8 +15,8 @@ class SkatingAnalyser:
         self._network = load_network(weights)
         self.versions = {"timeline": hashlib.sha256(weights.read_bytes()).hexdigest()[:8]}
 
-    def count_elements(self, track: PoseTrack) -> float:
-        return sum(jump.confidence for jump in find_jumps(self._network, track))
+    def count_elements(self, track: PoseTrack, slow_factor: float) -> float:
+        return sum(jump.confidence for jump in find_jumps(self._network, track, slow_factor))
 
     def measure(self, track: PoseTrack, slow_factor: float) -> dict[str, Any]:
         jumps = find_jumps(self._network, track, slow_factor)

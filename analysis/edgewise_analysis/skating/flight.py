@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from edgewise_analysis.body.motion import GRAVITY_M_S2
-from edgewise_analysis.body.skeleton import pairs
+from edgewise_analysis.body.skeleton import FEET
 from edgewise_analysis.pose.track import PoseTrack
 from edgewise_analysis.skating.phases import Jump
 
@@ -17,19 +17,21 @@ NETWORK_ERROR_S = 0.05
 FRAME_ERROR_SHARE = 0.8
 CLEAR_CONFIDENCE = 0.95
 ERROR_S_PER_CONFIDENCE = 0.5
-MAX_BLIND_S = 0.12
+MAX_BLIND_S = 0.17
+# Where the view ends in mid-flight, the network puts a landing up to three frames before that end.
+MARGIN_S = 0.12
 
 
 def flight_measurements(jump: Jump, track: PoseTrack, slow_factor: float) -> dict[str, Any]:
     air_time_s = (jump.landing_s - jump.takeoff_s) / slow_factor
-    blind_s = _blind_s(jump, track)
-    if blind_s > max(MAX_BLIND_S * slow_factor, 1.5 * track.frame_s):
+    blind_s = _blind_s(jump, track, MARGIN_S * slow_factor) / slow_factor
+    if blind_s > MAX_BLIND_S:
         return _unknown("lost")
     if air_time_s > MAX_AIR_TIME_S:
         return _unknown("slowed")
     around = slice(*np.searchsorted(track.times_s, np.add(jump.flight_s, np.array([-0.2, 0.2]) * slow_factor)))
     unclear = max(0.0, CLEAR_CONFIDENCE - float(track.confidence[around].mean()))
-    error_s = math.hypot(NETWORK_ERROR_S, FRAME_ERROR_SHARE * blind_s / slow_factor, ERROR_S_PER_CONFIDENCE * unclear)
+    error_s = math.hypot(NETWORK_ERROR_S, FRAME_ERROR_SHARE * blind_s, ERROR_S_PER_CONFIDENCE * unclear)
     return {
         "air_time_s": round(air_time_s, 3),
         "air_time_error_s": round(error_s, 3),
@@ -47,14 +49,12 @@ def _unknown(reason: str) -> dict[str, Any]:
     return dict.fromkeys(["air_time_s", "air_time_error_s", "height_m", "height_error_m"]) | {"unknown_because": reason}
 
 
-def _blind_s(jump: Jump, track: PoseTrack) -> float:
-    """The longer of the waits between two sights of a foot, around take-off and around landing."""
-    if ((track.cuts_s > jump.takeoff_s) & (track.cuts_s <= jump.landing_s + track.frame_s)).any():
+def _blind_s(jump: Jump, track: PoseTrack, margin_s: float) -> float:
+    """The longest wait between two sights of a foot, within the margin around take-off and around landing."""
+    if ((track.cuts_s > jump.takeoff_s - margin_s) & (track.cuts_s <= jump.landing_s + margin_s)).any():
         return math.inf
-    near = slice(*np.searchsorted(track.times_s, [jump.takeoff_s - 2, jump.landing_s + 2]))
-    sights_s = track.times_s[near][track.in_picture(near)[:, pairs("ankle")].any(axis=1)]
+    near = slice(*np.searchsorted(track.times_s, [jump.takeoff_s - 5 * margin_s, jump.landing_s + 5 * margin_s]))
+    sights_s = track.times_s[near][track.seen(near)[:, FEET].any(axis=1)]
     edges_s = np.concatenate([[-np.inf], sights_s, [np.inf]])
-    # A sight exactly at an end does not count: that is where a flight cut off by the clip's end stops.
-    before = np.searchsorted(edges_s, jump.takeoff_s, side="left")
-    after = np.searchsorted(edges_s, jump.landing_s, side="right")
-    return float(np.diff(edges_s)[[before - 1, after - 1]].max())
+    at_an_end = [(edges_s[:-1] < end_s + margin_s) & (edges_s[1:] > end_s - margin_s) for end_s in jump.flight_s]
+    return float(np.diff(edges_s)[np.any(at_an_end, axis=0)].max())

@@ -4,6 +4,7 @@ import argparse
 import json
 import math
 import sys
+import tempfile
 import traceback
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -52,28 +53,39 @@ def spot(text: str) -> Spot:
 
 
 def run(args: argparse.Namespace) -> int:
+    try:
+        args.out.mkdir(parents=True, exist_ok=True)
+        scratch = tempfile.TemporaryDirectory(prefix=".edgewise-", dir=args.out)
+    except OSError as error:
+        raise AnalysisError(f"Cannot write into the folder {args.out}: {error.strerror}.") from error
     written: dict[str, Path] = {}
-    failures = 0
-    for path in dict.fromkeys(args.files):
-        target = args.out / f"{path.stem}.json"
-        try:
-            # Many file systems take names that differ only in case for one.
-            if earlier := written.get(target.name.casefold()):
-                raise AnalysisError(f"Its result would overwrite that of {earlier}. Give it another name or --out.")
-            args.out.mkdir(parents=True, exist_ok=True)
-            result = _analyse(path, args)
-            _write(result, target)
-        except ModelsMissingError:
-            raise
-        except Exception as error:  # noqa: BLE001 (whatever stops one file, the others still run)
-            if not isinstance(error, AnalysisError | OSError):
-                traceback.print_exc()
-            print(f"{path}: {error}", file=sys.stderr)
-            failures += 1
-        else:
-            written[target.name.casefold()] = path
-            print(f"{target}: {_summary(result)}")
-    return 1 if failures else 0
+    with scratch as folder:
+        succeeded = [_run_one(path, args, Path(folder) / "draft", written) for path in dict.fromkeys(args.files)]
+    return 0 if all(succeeded) else 1
+
+
+def _run_one(path: Path, args: argparse.Namespace, draft: Path, written: dict[str, Path]) -> bool:
+    target = args.out / f"{path.stem}.json"
+    # Many file systems take names that differ only in case for one.
+    key = target.name.casefold()
+    try:
+        if key in written or target.resolve() == path.resolve():
+            other = f"that of {written[key]}" if key in written else "the file itself"
+            raise AnalysisError(f"Its result would overwrite {other}. Give it another name or --out.")
+        result = _analyse(path, args)
+        # By a rename, so that an interrupted run leaves an earlier result whole.
+        draft.write_text(json.dumps(result, allow_nan=False), encoding="utf-8")
+        draft.replace(target)
+    except ModelsMissingError:
+        raise
+    except Exception as error:  # noqa: BLE001 (whatever stops one file, the others still run)
+        if not isinstance(error, AnalysisError | OSError):
+            traceback.print_exc()
+        print(f"{path}: {error}", file=sys.stderr)
+        return False
+    written[key] = path
+    print(f"{target}: {_summary(result)}")
+    return True
 
 
 def _analyse(path: Path, args: argparse.Namespace) -> dict[str, Any]:
@@ -112,13 +124,6 @@ def _hint(where: Spot, video: "VideoInfo") -> "AthleteHint":
             f"and {video.duration_s:.2f} s long."
         )
     return AthleteHint(time_s, x, y)
-
-
-def _write(result: dict[str, Any], target: Path) -> None:
-    """By a rename, so that an interrupted run leaves an earlier result whole."""
-    draft = target.with_suffix(".part")
-    draft.write_text(json.dumps(result, allow_nan=False), encoding="utf-8")
-    draft.replace(target)
 
 
 def _summary(result: dict[str, Any]) -> str:

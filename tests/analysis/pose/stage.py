@@ -35,10 +35,16 @@ class Stage:
     people: list[Person]  # the first is nearest the camera
     duration_s: float = 6.0
     cut_s: float = math.inf
+    flash_s: tuple[float, float] = (0.0, 0.0)
     decoded: int = 0
     version = "scripted"
 
+    def _flashes(self, time_s):
+        return self.flash_s[0] <= time_s < self.flash_s[1]
+
     def in_view(self, time_s):
+        if self._flashes(time_s):
+            return []
         present = [p for p in self.people if p.from_s <= time_s < p.until_s and 0 < p.x(time_s) < WIDTH]
         return [p for i, p in enumerate(present) if all(abs(p.x(time_s) - q.x(time_s)) > 30 for q in present[:i])]
 
@@ -68,12 +74,12 @@ class Stage:
         for time_s in (np.arange(round(self.duration_s * FPS)) / FPS).tolist():
             if start_s <= time_s < end_s:
                 self.decoded += 1
-                picture = np.full((108, 192), 200 if time_s < self.cut_s else 60)
+                picture = np.full((108, 192), 255 if self._flashes(time_s) else 200 if time_s < self.cut_s else 60)
                 yield SimpleNamespace(time_s=time_s, gray=lambda width, picture=picture: picture)
 
-    def followed(self, hints=(), count_elements=lambda track: 0.0):
+    def followed(self, hints=(), count_elements=lambda track, slow_factor: 0.0):
         """For each frame, the index of the person who was followed, or None."""
-        video = SimpleNamespace(width=WIDTH, height=HEIGHT, frame_rate=FPS, duration_s=self.duration_s)
+        video = SimpleNamespace(width=WIDTH, height=HEIGHT, frame_rate=FPS, slow_factor=1.0, duration_s=self.duration_s)
         with mock.patch.object(tracker, "read_frames", self.frames):
             track = tracker.find_track(video, self, count_elements, hints, lambda stage, share: None)
         return [self._who(*each) for each in zip(track.times_s, track.points_px[:, 0, 0], strict=True)]

@@ -57,7 +57,7 @@ def test_the_one_who_jumps_wins_over_a_larger_skater():
     large, small = Person(lambda t: 700 + 60 * t, BLUE, side=400), Person(lambda t: 200 + 60 * t, RED)
     stage = Stage([large, small])
     assert set(stage.followed()) == {0}
-    assert set(stage.followed(count_elements=lambda track: float(track.points_px[0, 0, 0] == small.x(0)))) == {1}
+    assert set(stage.followed(count_elements=lambda track, _: float(track.points_px[0, 0, 0] == small.x(0)))) == {1}
 
 
 def test_a_click_follows_that_person_before_and_after_it_and_the_newest_click_wins():
@@ -74,3 +74,27 @@ def test_the_athlete_is_found_again_when_time_is_cut_out_of_a_tripod_shot():
 
 def test_a_costume_whose_back_is_unlike_its_front_is_one_person():
     assert set(Stage([Person(lambda t: 300 + 100 * t, BLUE, back=(170, 140, 115))]).followed()) == {0}
+
+
+def test_a_flash_is_no_cut():
+    clicked, larger = Person(lambda t: 1000 + 20 * t, BLACK), Person(lambda t: 400 + 60 * t, BLACK, side=400)
+    followed = Stage([clicked, larger], flash_s=(2.0, 2.1)).followed([click(clicked, 1.0)])
+    assert followed == [0] * 2 * FPS + [None] * 3 + [0] * (4 * FPS - 3)
+
+
+def test_after_a_click_a_shot_of_someone_else_is_lost():
+    athlete, other = Person(lambda t: 300 + 150 * t, RED, until_s=4.0), Person(lambda t: 80 * t, BLUE, from_s=4.0)
+    stage = Stage([athlete, other], cut_s=4.0)
+    assert stage.followed()[-1] == 1
+    assert stage.followed([click(athlete, 1.0)])[-1] is None
+
+
+def test_two_clicks_mend_a_swap_at_a_crossing():
+    """Twins who meet and turn back look just like twins who pass, so the first guess is bound to be wrong for one."""
+    left, right = Person(lambda t: 610 - 150 * abs(t - 3), BLACK), Person(lambda t: 670 + 150 * abs(t - 3), BLACK)
+    followed = Stage([left, right]).followed([click(left, 1.0), click(right, 5.0)])
+    assert (set(followed[: 2 * FPS]), set(followed[4 * FPS :])) == ({0}, {1})
+
+
+def test_a_clip_of_two_frames_has_its_athlete():
+    assert Stage([Person(lambda t: 640, RED)], duration_s=2 / FPS).followed() == [0, 0]

@@ -43,7 +43,10 @@ def scene(seed, level=128):
 
 def step(before, after):
     watch = CameraWatch(1920, 1080)
-    return [watch.step(SimpleNamespace(gray=lambda width, picture=picture: picture)) for picture in (before, after)][1]
+    return [
+        watch.step(SimpleNamespace(time_s=0.0, gray=lambda width, picture=picture: picture))
+        for picture in (before, after)
+    ][1]
 
 
 @given(st.integers(-20, 20), st.integers(-12, 12))

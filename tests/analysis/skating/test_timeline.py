@@ -87,6 +87,9 @@ def test_unclear_keypoints_give_a_larger_error():
         ((1.01, 1.51), swaying_track(cuts_s=[1.3]), "lost"),
         ((0.0, 0.3), swaying_track(), "lost"),
         ((3.7, 119 / 30), swaying_track(), "lost"),
+        ((3.6, 3.9), swaying_track(), "lost"),
+        ((1.01, 1.51), swaying_track(fps=3), "lost"),
+        ((1.01, 1.51), replace(swaying_track(), visibility=swaying_track().visibility * 0.2), "lost"),
         ((1.01, 2.31), swaying_track(), "slowed"),
     ],
 )

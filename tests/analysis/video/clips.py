@@ -101,11 +101,11 @@ def corners(video, frame):
     return np.array([colour_at(video, frame, x, y) for x, y in ((0.25, 0.25), (0.75, 0.25), (0.25, 0.75))])
 
 
-def shown(video, *span, **options):
+def shown(video, *span):
     """(time_s, the frame's number modulo GREYS) for each frame."""
     return [
         (frame.time_s, round((colour_at(video, frame, 0.75, 0.75).mean() - 30) / GREY_STEP))
-        for frame in read_frames(video, *span, **options)
+        for frame in read_frames(video, *span)
     ]
 
 
