@@ -21,7 +21,7 @@ def simulate_track(points_m: Floats, fps: float, rng: np.random.Generator) -> Po
     points, background = film(points_m, fps, rng)
     # Blur grows with turning speed: 0 when gliding, 1 from three turns a second.
     blur = np.minimum(np.abs(np.gradient(heading_rad(points_m))) * fps / (6 * np.pi), 1.0)
-    torso = np.median(torso_length(points))
+    torso = float(np.median(torso_length(points)))
     points = _jittered(_confused(points, blur, fps, rng), torso, blur, fps, rng)
     points = points * PICTURE_PX[1] + PICTURE_PX / 2
     torso_px = torso * PICTURE_PX[1]
@@ -53,10 +53,10 @@ def _confused(points: Floats, blur: Floats, fps: float, rng: np.random.Generator
     """Left for right, one limb drawn on the other, and a fast turn taken for a body that faces the camera."""
     points = points.copy()
     share = rng.uniform(0, 0.4) * (0.25 + blur)
-    for joints in (list(Joint), LEGS):
+    for joints in (np.arange(len(Joint)), np.array(LEGS)):
         rows = np.flatnonzero(_spells(share, fps * 0.1, rng))
         points[np.ix_(rows, joints)] = points[np.ix_(rows, MIRRORED[joints])]
-    for joints in (ARMS, LEGS):
+    for joints in (np.array(ARMS), np.array(LEGS)):
         rows, side = np.flatnonzero(_spells(share / 3, fps * 0.08, rng)), joints[rng.integers(2) :: 2]
         points[np.ix_(rows, side)] = points[np.ix_(rows, MIRRORED[side])]
     missed = (rng.uniform(0, 0.8) * blur)[:, None]

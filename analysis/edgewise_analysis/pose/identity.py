@@ -144,14 +144,12 @@ def _unlike_bystanders(seeds: list[_Piece], pieces: list[_Piece]) -> list[_Piece
     ]
     rivals = heapq.nlargest(RIVALS, beside, key=lambda piece: piece.attention)
     own = _lead(seeds).colours
-    return [
-        piece
-        for piece in pieces
-        if all(
-            colour_distance(piece.colours, rival.colours) > 0.5 * colour_distance(piece.colours, own)
-            for rival in rivals
-        )
-    ]
+
+    def could_be(piece: _Piece, rival: _Piece) -> bool:
+        is_likelier = colour_distance(piece.colours, rival.colours) < 0.5 * colour_distance(piece.colours, own)
+        return is_likelier and not piece.tracklet.is_beside(rival.tracklet)
+
+    return [piece for piece in pieces if not any(could_be(piece, rival) for rival in rivals)]
 
 
 def _fits_between(piece: _Piece, before: _Piece | None, after: _Piece | None) -> bool:

@@ -98,3 +98,9 @@ def test_two_clicks_mend_a_swap_at_a_crossing():
 
 def test_a_clip_of_two_frames_has_its_athlete():
     assert Stage([Person(lambda t: 640, RED)], duration_s=2 / FPS).followed() == [0, 0]
+
+
+def test_an_athlete_who_returns_is_not_taken_for_a_twin_who_is_still_in_view():
+    leaves, returns = Person(lambda t: 900, BLACK, until_s=2.0), Person(lambda t: 900, (25, 128, 128), from_s=3.0)
+    twin = Person(lambda t: 300 + 30 * t, (25, 128, 128))
+    assert set(Stage([leaves, returns, twin]).followed([click(leaves, 1.0)])[3 * FPS :]) == {1}
