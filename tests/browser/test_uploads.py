@@ -5,6 +5,7 @@ import random
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.client import PASSWORD
 from tests.support.footage import write_clip
 from tests.support.waiting import wait_until
 
@@ -78,6 +79,21 @@ def test_an_upload_goes_on_by_itself_after_a_reload(visitor, page, server, coach
     line.broken = False
     assert stored_bytes(visitor, server, coach) == long_clip.read_bytes()
     assert line.offsets == [0, CHUNK_BYTES, 2 * CHUNK_BYTES]
+
+
+def test_a_kept_upload_is_not_offered_to_the_next_member_on_that_browser(visitor, page, coach, long_clip):
+    break_after_first_chunk(visitor, long_clip)
+    visitor.until(FILE_IS_KEPT)
+    link = coach.create("invitations", roles=["coach"])["link"]
+    page.context.clear_cookies()
+    page.goto(link)
+    page.get_by_label("Your name").fill("Coach Two")
+    page.get_by_label("Email").fill("second@example.org")
+    page.get_by_label("Password").fill(PASSWORD)
+    with page.expect_navigation():
+        page.get_by_label("Password").press("Enter")
+    expect(page.get_by_role("link", name="Athletes")).to_be_visible()
+    assert visitor.call("upload/kept-files.js", "keptFiles") == []
 
 
 def test_an_upload_goes_on_from_another_page(visitor, page, coach, long_clip):

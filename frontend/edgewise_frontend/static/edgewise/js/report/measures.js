@@ -1,8 +1,8 @@
 // A jump's figures in words.
 
 const UNKNOWN_BECAUSE = {
-  lost: "The athlete was lost at take-off or landing.",
-  slowed: "The flight is longer than anyone can jump, so this looks like slow motion. Set the capture rate below.",
+  lost: "The take-off or the landing was not seen well enough to time it.",
+  slowed: "The flight is longer than anyone can jump, so this looks like slow motion. It needs the capture rate.",
 };
 
 /** Errors round up, so that they never look smaller than they are. */

@@ -9,7 +9,8 @@ let database;
 
 function open() {
   return new Promise((resolve, reject) => {
-    const request = indexedDB.open("edgewise", 1);
+    // One for each member, since a club's tablet is shared.
+    const request = indexedDB.open(`edgewise-${document.body.dataset.member}`, 1);
     request.onupgradeneeded = () => request.result.createObjectStore("uploads", { keyPath: "id" });
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error);
