@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.floating[Any]]
-Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 Image = NDArray[np.uint8]
 

@@ -1,7 +1,6 @@
 """The tracker and the timeline on real clips, none of which trains anything."""
 
 import csv
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from tqdm import tqdm
 
 from edgewise_analysis.arrays import Floats, Mask
 from edgewise_analysis.body.skeleton import HIPS, middle
+from edgewise_analysis.errors import AnalysisError
 from edgewise_analysis.learning.metrics import Score, Span, score
 from edgewise_analysis.learning.mocap import load_arrays
 from edgewise_analysis.pipeline import pose_estimator
@@ -59,8 +59,8 @@ def score_rink(folder: Path, analyser: SkatingAnalyser, cache: Path | None = Non
     references = load_arrays(folder / "athlete_keypoints.npz")
     clips = analyse_folder(folder, analyser, cache)
     marked: dict[str, list[Span]] = {name: [] for name in clips}
-    for row in _rows(folder / "flights.csv"):
-        marked[row["clip"]].append((int(row["takeoff_frame"]) / RINK_FPS, int(row["landing_frame"]) / RINK_FPS))
+    for name, takeoff, landing in _rows(folder / "flights.csv", "clip", "takeoff_frame", "landing_frame"):
+        marked[name].append((int(takeoff) / RINK_FPS, int(landing) / RINK_FPS))
     half_s = BLIND_GUESS_FRAMES / RINK_FPS / 2
     middles_s = {name: len(clip.track.times_s) / RINK_FPS / 2 for name, clip in clips.items()}
     right = np.concatenate([on_right_skater(clip.track, references[name]) for name, clip in clips.items()])
@@ -88,10 +88,14 @@ def score_typed(folder: Path, analyser: SkatingAnalyser, cache: Path | None = No
     def marked(near_s: str) -> list[Span]:
         return [(float(near_s) - NEAR_S, float(near_s) + NEAR_S) if near_s else (0.0, 1e3)]
 
-    rows = _rows(folder / "labels.csv")
-    return score(((clips[row["clip"]].flights_s, marked(row["flight_near_s"])) for row in rows), 1e-9)
+    rows = _rows(folder / "labels.csv", "clip", "flight_near_s")
+    return score(((clips[name].flights_s, marked(near_s)) for name, near_s in rows), 1e-9)
 
 
-def _rows(path: Path) -> Iterator[dict[str, str]]:
-    with path.open(newline="", encoding="utf-8") as file:
-        yield from csv.DictReader(file)
+def _rows(path: Path, *columns: str) -> list[list[str]]:
+    """Of one of the data sets' own tables, which are comma-separated with the header first."""
+    try:
+        rows = csv.DictReader(path.read_text(encoding="utf-8-sig").splitlines())
+        return [[row[column] for column in columns] for row in rows]
+    except (OSError, UnicodeError, KeyError) as error:
+        raise AnalysisError(f"{path} must be a comma-separated UTF-8 table of {', '.join(columns)}.") from error
