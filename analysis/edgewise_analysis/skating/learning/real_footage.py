@@ -1,6 +1,8 @@
 """The tracker and the timeline on real clips, none of which trains anything."""
 
 import csv
+from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -58,9 +60,9 @@ def analyse_folder(folder: Path, analyser: SkatingAnalyser, cache: Path | None) 
 def score_rink(folder: Path, analyser: SkatingAnalyser, cache: Path | None = None) -> RinkScores:
     references = load_arrays(folder / "athlete_keypoints.npz")
     clips = analyse_folder(folder, analyser, cache)
-    marked: dict[str, list[Span]] = {name: [] for name in clips}
-    for name, takeoff, landing in _rows(folder / "flights.csv", "clip", "takeoff_frame", "landing_frame"):
-        marked[name].append((int(takeoff) / RINK_FPS, int(landing) / RINK_FPS))
+    marked = _marks(
+        folder / "flights.csv", lambda row: (int(row["takeoff_frame"]) / RINK_FPS, int(row["landing_frame"]) / RINK_FPS)
+    )
     half_s = BLIND_GUESS_FRAMES / RINK_FPS / 2
     middles_s = {name: len(clip.track.times_s) / RINK_FPS / 2 for name, clip in clips.items()}
     right = np.concatenate([on_right_skater(clip.track, references[name]) for name, clip in clips.items()])
@@ -85,17 +87,20 @@ def score_typed(folder: Path, analyser: SkatingAnalyser, cache: Path | None = No
     """Each clip holds one jump, marked by a moment near its flight or not at all."""
     clips = analyse_folder(folder, analyser, cache)
 
-    def marked(near_s: str) -> list[Span]:
-        return [(float(near_s) - NEAR_S, float(near_s) + NEAR_S) if near_s else (0.0, 1e3)]
+    def around(row: dict[str, str]) -> Span:
+        near_s = row["flight_near_s"]
+        return (float(near_s) - NEAR_S, float(near_s) + NEAR_S) if near_s else (0.0, 1e3)
 
-    rows = _rows(folder / "labels.csv", "clip", "flight_near_s")
-    return score(((clips[name].flights_s, marked(near_s)) for name, near_s in rows), 1e-9)
+    marked = _marks(folder / "labels.csv", around)
+    return score(((clip.flights_s, marked[name]) for name, clip in clips.items()), 1e-9)
 
 
-def _rows(path: Path, *columns: str) -> list[list[str]]:
-    """Of one of the data sets' own tables, which are comma-separated with the header first."""
+def _marks(path: Path, span_s: Callable[[dict[str, str]], Span]) -> dict[str, list[Span]]:
+    """Each clip's marked spans, from one of the data sets' own tables."""
+    marks = defaultdict(list)
     try:
-        rows = csv.DictReader(path.read_text(encoding="utf-8-sig").splitlines())
-        return [[row[column] for column in columns] for row in rows]
-    except (OSError, UnicodeError, KeyError) as error:
-        raise AnalysisError(f"{path} must be a comma-separated UTF-8 table of {', '.join(columns)}.") from error
+        for row in csv.DictReader(path.read_text(encoding="utf-8-sig").splitlines()):
+            marks[row["clip"]].append(span_s(row))
+    except (OSError, KeyError, TypeError, ValueError) as error:
+        raise AnalysisError(f"{path} is not the comma-separated table of docs/model-card.md: {error!r}") from error
+    return marks
