@@ -35,7 +35,8 @@ class Search:
     def newcomers(self, frame: Frame, camera: CameraStep, known: Sequence[Region], sought: Region | None) -> list[Pose]:
         """People other than the `known` ones. `sought` is where someone who went missing should be."""
         movers = [mover for mover in camera.movers if all(mover.distance(each) > 0.35 for each in known)]
-        looks, movers = self._next_looks(frame.time_s, camera.new_scene, bool(sought) or not known, movers)
+        effort = int(sought is not None) if known else TILES_WHEN_LOST
+        looks, movers = self._next_looks(frame.time_s, camera.new_scene, effort, movers)
         if sought:
             looks.append(sought._replace(side=sought.side * 1.8, angle_rad=0.0))
         detections = self._estimator.detect(frame, looks)
@@ -51,16 +52,19 @@ class Search:
         )
 
     def _next_looks(
-        self, time_s: float, new_scene: bool, is_lost: bool, movers: list[Region]
+        self, time_s: float, new_scene: bool, effort: int, movers: list[Region]
     ) -> tuple[list[Region], list[Region]]:
-        """Tiles for the detector, and movers for the landmark network, which needs no face to find someone."""
+        """Tiles for the detector, and movers for the landmark network, which needs no face to find someone.
+
+        `effort` is the tiles to take at every step; with none, there is a look only now and then.
+        """
         if new_scene and time_s - self._swept_s > SWEEP_EVERY_S:
             # A video's first sweep is whole, for clips that last only a second.
             count = len(self._tiles) if self._swept_s == -math.inf else self._coarse + 2
             self._swept_s, self._coming = time_s, cycle(self._tiles)
             return list(islice(self._coming, count)), []
-        if is_lost:
-            return list(islice(self._coming, TILES_WHEN_LOST)), movers[:2]
+        if effort:
+            return list(islice(self._coming, effort)), movers[: min(effort, 2)]
         if time_s - self._looked_s < LOOK_EVERY_S and time_s - self._swept_s > SWEEP_EVERY_S:
             return [], []
         self._looked_s, self._looks = time_s, self._looks + 1

@@ -10,13 +10,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from edgewise_analysis.arrays import Floats, interpolate
+from edgewise_analysis.pose.appearance import colour_distance
 from edgewise_analysis.pose.camera import CameraStep
 from edgewise_analysis.pose.estimator import Pose, PoseEstimator, Region
 from edgewise_analysis.pose.prominence import pose_at, prominence
 from edgewise_analysis.pose.search import Search
 from edgewise_analysis.pose.steps import STEP_S, Step
 from edgewise_analysis.pose.track import AthleteHint
-from edgewise_analysis.pose.tracklet import Tracklet, next_poses
+from edgewise_analysis.pose.tracklet import SAME_CLOTHES, Tracklet, next_poses
 from edgewise_analysis.video import Frame
 
 SLOW_STEP_S = 0.25  # at least, for someone who stands about or hardly stands out
@@ -48,6 +49,7 @@ class Surveyor(AbstractContextManager["Surveyor"]):
         self.survey = survey
         self.live: list[Tracklet] = []
         self._ended: deque[Tracklet] = deque(maxlen=REMEMBERED)
+        self._last_leader: Tracklet | None = None
         self._recent: list[Frame] = []
         self._estimator = estimator
         self._search = Search(estimator, survey.width, survey.height)
@@ -82,14 +84,18 @@ class Surveyor(AbstractContextManager["Surveyor"]):
         self._recent.append(frame)
 
     def _sought(self, now_s: float) -> Region | None:
-        """Where to look for a likely athlete who went missing a short while ago."""
-        shot = len(self.survey.cuts_s)
-        missing = [each for each in self.lately if each.missing_s and each.shot == shot and now_s - each.end_s < SEEK_S]
-        best = max(missing, key=self._standing, default=None)
-        rival = max((self._standing(each) for each in self.live if not each.missing_s), default=0.0)
-        if best is None or self._standing(best) < 0.8 * rival:
+        """Where to look for a leader who went missing a short while ago, until someone like them takes over."""
+        lost, present = self._last_leader, [each for each in self.live if not each.missing_s]
+        if lost is None or not lost.missing_s or lost.shot != len(self.survey.cuts_s) or now_s - lost.end_s > SEEK_S:
+            self._last_leader = self.live[0] if self.live else None
             return None
-        return best.predict(min(now_s, best.end_s + GIVE_UP_S))
+        if any(
+            lost.comes_before(each) and colour_distance(lost.colours, each.colours) < SAME_CLOTHES / 2
+            for each in present
+        ):
+            self._last_leader = present[0]
+            return None
+        return lost.predict(min(now_s, lost.end_s + GIVE_UP_S))
 
     def _withdraw_cuts(self, since_s: float) -> None:
         """Carries on with the people who were in view before a flash."""
@@ -138,11 +144,12 @@ class Surveyor(AbstractContextManager["Surveyor"]):
         return list(taken.values())
 
     def _can_wait(self, tracklet: Tracklet, now_s: float) -> bool:
-        """Someone unlikely to be the athlete, with nobody near who could be taken for them."""
+        """Someone unlikely to be the athlete, and who cannot be mixed up with the leader."""
         leader = self.live[0]
         if tracklet is leader or now_s - tracklet.tried_s >= SLOW_STEP_S:
             return False
-        return tracklet.alone and (tracklet.is_still() or self._standing(tracklet) < 0.7 * self._standing(leader))
+        is_clear = tracklet.last.region.is_clear_of(leader.last.region)
+        return is_clear and (tracklet.is_still() or self._standing(tracklet) < 0.7 * self._standing(leader))
 
     def _admit(self, frame: Frame, pose: Pose, insist: bool = False) -> Tracklet | None:
         """The tracklet that the pose belongs to: one that has it, one that lost it, or a new one if there is room."""
@@ -159,7 +166,7 @@ class Surveyor(AbstractContextManager["Surveyor"]):
             if not insist and self._standing(newcomer) < 1.2 * self._standing(weakest):
                 return None
             self._end([weakest])
-        if insist or self._standing(newcomer) > 0.4 * max(map(self._standing, self.live), default=0.0):
+        if insist or self._standing(newcomer) > 0.7 * max(map(self._standing, self.live), default=0.0):
             self._trace_back(newcomer)
         self.live.append(newcomer)
         self.survey.tracklets.append(newcomer)

@@ -28,7 +28,7 @@ from edgewise_analysis.video import Frame, VideoInfo, read_frames
 
 OnProgress = Callable[[str, float], None]
 
-HELD_PIXELS = 150e6
+HELD_PIXELS = 100e6
 HELD_S = 3.0
 MAX_BATCH = 24
 SEEK_GAP_S = 4.0  # a shorter gap between two stretches is quicker decoded than sought across

@@ -13,7 +13,7 @@ from edgewise_analysis.skating.phases import Jump
 # The longest flights on record last about 0.8 s. Well past that, the footage is slowed.
 MAX_AIR_TIME_S = 0.9
 # The error has three parts: the network's own, the frames' spacing, and unclear keypoints, as on a far or dark skater.
-NETWORK_ERROR_S = 0.05
+NETWORK_ERROR_S = 0.06
 FRAME_ERROR_SHARE = 0.8
 CLEAR_CONFIDENCE = 0.95
 ERROR_S_PER_CONFIDENCE = 0.5
