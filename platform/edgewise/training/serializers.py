@@ -1,12 +1,12 @@
 """Athletes, sessions and uploads as JSON."""
 
-from edgewise_analysis.sports import SPORTS
 from rest_framework import serializers
 
 from edgewise.accounts import access
 from edgewise.accounts.scoping import VisibleId
 from edgewise.config.fields import FiniteFloat
 from edgewise.training.models import Athlete, Session, Upload
+from edgewise_analysis.sports import SPORTS
 from edgewise_analysis.video import VideoLimits
 
 
