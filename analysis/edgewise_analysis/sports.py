@@ -1,6 +1,5 @@
 """The sports that Edgewise measures. A sport is one package with an `analyser` module, and one line here."""
 
-from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Protocol
@@ -19,17 +18,11 @@ class Analyser(Protocol):
         """The sport's part of the result."""
 
 
-@dataclass(frozen=True)
-class Sport:
-    label: str
-    package: str
-
-
-SPORTS = {"skating": Sport("Figure skating", "edgewise_analysis.skating")}
+SPORTS = {"skating": "edgewise_analysis.skating"}
 
 
 @cache
 def analyser_for(sport: str) -> Analyser:
     """Imported only here, since a sport's networks take a second to load."""
-    analyser: Analyser = import_module(f"{SPORTS[sport].package}.analyser").load()
+    analyser: Analyser = import_module(f"{SPORTS[sport]}.analyser").load()
     return analyser

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from edgewise_analysis.arrays import Floats
+from edgewise_analysis.arrays import Floats, interpolate
 from edgewise_analysis.body.skeleton import HIPS, MIRRORED, middle
 
 GRAVITY_M_S2 = 9.81
@@ -23,6 +23,10 @@ class Motion:
     @property
     def duration_s(self) -> float:
         return (len(self.points_m) - 1) / self.fps
+
+    def at(self, times_s: Floats) -> Floats:
+        """(times, joints, 3), between the recorded frames."""
+        return interpolate(times_s, self.times_s, self.points_m)
 
     def with_points(self, points_m: Floats) -> "Motion":
         return replace(self, points_m=points_m)

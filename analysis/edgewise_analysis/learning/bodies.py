@@ -4,9 +4,9 @@ import numpy as np
 
 from edgewise_analysis.arrays import Floats
 from edgewise_analysis.body.motion import heading_rad, turned
-from edgewise_analysis.body.skeleton import ARMS, FEET, HIPS, LEGS, SHOULDERS, middle, pairs
+from edgewise_analysis.body.skeleton import ARMS, FEET, HIPS, LEGS, SHOULDERS, Joint, middle, pairs
 
-_HEAD = [0, *pairs("ear")]
+_HEAD: list[int] = [Joint.NOSE, *pairs("ear")]
 UPPER_BODY = _HEAD + SHOULDERS + ARMS
 
 

@@ -121,7 +121,7 @@ class Surveyor(AbstractContextManager["Surveyor"]):
             for tracklet in self.live:
                 if tracklet.end_s == frame.time_s:
                     tracklet.poses.pop()
-            self._end(list(self.live))
+            self._end(self.live)
             self._recent.clear()
         survey.times_s.append(frame.time_s)
 

@@ -14,7 +14,7 @@ from edgewise_analysis.errors import ModelsMissingError
 logger = logging.getLogger(__name__)
 
 WHEEL = "mediapipe==0.10.21"
-# That release has no wheel for newer Pythons, and the two files are the same in all of its wheels.
+# That release has no wheel for newer Pythons, so the same one is asked for everywhere.
 PIP_DOWNLOAD = "download --no-deps --only-binary=:all: --python-version 3.11 --platform manylinux_2_28_x86_64"
 FETCH_TIMEOUT_S = 600
 

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import ndimage
 
 from edgewise_analysis.arrays import Floats, interpolate
-from edgewise_analysis.body.skeleton import HIPS, SHOULDERS, body_length, middle, pairs
+from edgewise_analysis.body.skeleton import HIPS, MAIN_JOINTS, SHOULDERS, body_length, middle, pairs
 from edgewise_analysis.pose.track import PoseTrack
 
 RATE_HZ = 30.0
@@ -12,7 +12,7 @@ CHANNELS = 39
 MAX_GAP_S = 0.15  # a longer stretch without a pose is left empty
 SIZE_WINDOW_S = 1.0
 
-_PAIRS = np.array(pairs("shoulder", "elbow", "wrist", "hip", "knee", "ankle")).reshape(-1, 2)
+_PAIRS = np.array(MAIN_JOINTS).reshape(-1, 2)
 
 
 def step_times_s(track: PoseTrack, slow_factor: float) -> Floats:
@@ -27,7 +27,9 @@ def features(track: PoseTrack, slow_factor: float = 1.0) -> Floats:
     result = np.zeros((len(steps_s), CHANNELS), np.float32)
     frames = np.flatnonzero(track.found)
     feet_in_picture = track.in_picture()[:, pairs("ankle")].mean(axis=1)
-    reach_s = max(MAX_GAP_S * slow_factor / 2, 0.6 * track.frame_s)
+    frame_s = track.frame_s
+    reach_s = max(MAX_GAP_S * slow_factor / 2, 0.6 * frame_s)
+    frames_a_step = round(slow_factor / RATE_HZ / max(frame_s, 1e-6))
     for shot in np.split(frames, np.searchsorted(track.times_s[frames], track.cuts_s)):
         if not len(shot):
             continue
@@ -40,7 +42,6 @@ def features(track: PoseTrack, slow_factor: float = 1.0) -> Floats:
             [_posture(points), _height(points, track.background_px[shot]), feet_in_picture[shot]]
         )
         # Frames that come faster than the steps are averaged, not skipped.
-        frames_a_step = round(slow_factor / RATE_HZ / max(track.frame_s, 1e-6))
         if frames_a_step > 1:
             per_frame = ndimage.uniform_filter1d(per_frame, frames_a_step | 1, axis=0, mode="nearest")
         size = interpolate(steps_s[steps], times_s, body_length(points))

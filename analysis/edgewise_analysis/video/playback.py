@@ -18,18 +18,25 @@ from edgewise_analysis.video.transcoding import transcoded_picture
 _MP4_OPTIONS = {"movflags": "+faststart", "avoid_negative_ts": "disabled", "use_editlist": "1"}
 
 
-def write_playback_copy(video: VideoInfo, target: Path, on_progress: Callable[[float], None]) -> None:
-    """`target` appears whole or not at all. `on_progress` gets 0..1 often, and may raise to cancel."""
+def write_playback_copy(
+    video: VideoInfo, target: Path, on_progress: Callable[[float], None], transcode: bool | None = None
+) -> None:
+    """`target` appears whole or not at all. `on_progress` gets 0..1 often, and may raise to cancel.
+
+    `transcode` is the answer of `needs_transcoding`, from a caller who has it: asking reads the whole file.
+    """
     on_progress(0.0)
+    if transcode is None:
+        transcode = needs_transcoding(video)
     with TemporaryDirectory(dir=target.parent, prefix=".playback-") as folder:
         draft = Path(folder, "draft.mp4").absolute()
-        _write(video, draft, on_progress)
+        _write(video, draft, on_progress, transcode)
         on_progress(1.0)
         draft.replace(target)
 
 
-def _write(video: VideoInfo, draft: Path, on_progress: Callable[[float], None]) -> None:
-    picture_packets = transcoded_picture if needs_transcoding(video) else repackaged_picture
+def _write(video: VideoInfo, draft: Path, on_progress: Callable[[float], None], transcode: bool) -> None:
+    picture_packets = transcoded_picture if transcode else repackaged_picture
     # Picture and sound are read apart, so that neither piles up in memory however the file interleaves them.
     with (
         open_container(video.path) as picture_source,

@@ -1,6 +1,5 @@
 """/api/me/, /api/members/, /api/invitations/ and /api/tokens/."""
 
-from django.conf import settings
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins
 from rest_framework.decorators import action, api_view
@@ -52,8 +51,7 @@ class InvitationViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, ScopedV
     def create(self, request: Request) -> Response:
         access.require(access.can_manage_members(self.member))
         invitation, secret = services.invite(self.member, **self.checked(self.serializer_class, request.data))
-        path = services.invitation_path(secret)
-        link = settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+        link = services.invitation_link(request, secret)
         return Response(serializers.NewInvitationSerializer(invitation, context={"link": link}).data, status=201)
 
     @extend_schema(responses=serializers.InvitableAthleteSerializer(many=True))

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 
+from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
+from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
@@ -77,6 +79,11 @@ def invite(
 
 def invitation_path(secret: str) -> str:
     return reverse("invitation", args=[secret])
+
+
+def invitation_link(request: HttpRequest, secret: str) -> str:
+    path = invitation_path(secret)
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 
 def open_invitation(secret: str) -> Invitation | None:

@@ -22,7 +22,7 @@ from edgewise.training.services import lock_video
 from edgewise_analysis import pipeline
 from edgewise_analysis.errors import AnalysisError, NobodyThereError
 from edgewise_analysis.pose.track import AthleteHint, PoseTrack
-from edgewise_analysis.video import VideoInfo, VideoLimits, needs_transcoding, probe, write_playback_copy
+from edgewise_analysis.video import VideoInfo, needs_transcoding, probe, write_playback_copy
 
 logger = logging.getLogger(__name__)
 
@@ -66,28 +66,28 @@ class Run:
         copy_last = slow_copy and self.job.attempts < jobs.MAX_ATTEMPTS
         if not copy_last:
             with self._noting_problems():
-                self._make_playable(info, until=0.3 if slow_copy else 0.02)
+                self._make_playable(info, slow_copy, until=0.3 if slow_copy else 0.02)
         with self._noting_problems():
             self._analyse(info, until=0.7 if copy_last else 0.99)
         if copy_last:
-            self._make_playable(info, until=1.0)
+            self._make_playable(info, slow_copy, until=1.0)
 
     def _probe(self) -> VideoInfo:
         self.progress.step(until=0.0)("Reading the video", 0.0)
-        info = probe(self.video.original_path, VideoLimits.from_environment())
+        info = probe(self.video.original_path)
         with self._writing():
             Video.objects.filter(pk=self.video.pk).update(
                 duration_s=info.duration_s, width=info.width, height=info.height, tagged_capture_fps=info.capture_fps
             )
         return info
 
-    def _make_playable(self, info: VideoInfo, *, until: float) -> None:
+    def _make_playable(self, info: VideoInfo, transcode: bool, *, until: float) -> None:
         if self.video.playable:
             return
         on_progress = partial(self.progress.step(until=until), "Making the video playable")
         on_progress(0.0)
         draft = self.drafts / "playback.mp4"
-        write_playback_copy(info, draft, on_progress)
+        write_playback_copy(info, draft, on_progress, transcode)
         disk.flush_file(draft)
         with self._writing():
             disk.move_into_place(draft, self.video.playback_path)

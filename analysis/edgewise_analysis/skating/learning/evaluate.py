@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 from safetensors import safe_open
 
-from edgewise_analysis.arrays import interpolate
 from edgewise_analysis.learning.metrics import match, score
 from edgewise_analysis.learning.simulated_track import simulate_track
 from edgewise_analysis.skating.analyser import SkatingAnalyser
@@ -44,8 +43,9 @@ def unseen_skater_figures(data: Path, weights: Path) -> Iterator[Figure]:
     with safe_open(weights, "numpy") as stored:
         trained_on = stored.metadata()["skaters"]
     if unseen := [trial for trial in skating_trials(data) if trial.motion.person not in trained_on]:
+        analyser = SkatingAnalyser(weights)
         for fps in (15, 30, 60):
-            yield from _projected(unseen, SkatingAnalyser(weights), fps)
+            yield from _projected(unseen, analyser, fps)
 
 
 def _projected(trials: Sequence[Trial], analyser: SkatingAnalyser, fps: float) -> Iterator[Figure]:
@@ -54,7 +54,7 @@ def _projected(trials: Sequence[Trial], analyser: SkatingAnalyser, fps: float) -
     clips, errors_s, stated_s = [], [], []
     for trial in [*trials] * VIEWS_A_TRIAL:
         motion = trial.motion
-        points_m = interpolate(np.arange(0, motion.duration_s, 1 / fps), motion.times_s, motion.points_m)
+        points_m = motion.at(np.arange(0, motion.duration_s, 1 / fps))
         jumps = analyser.measure(simulate_track(points_m, fps, rng), 1.0)["jumps"]
         found, marked = [(j["takeoff_s"], j["landing_s"]) for j in jumps], [j.flight_s for j in trial.jumps]
         clips.append((found, marked))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from edgewise_analysis.arrays import Floats, interpolate
+from edgewise_analysis.arrays import Floats
 from edgewise_analysis.body.motion import Motion, mirrored
 from edgewise_analysis.learning.bodies import reshaped, with_arms_of
 from edgewise_analysis.learning.mocap import cmu_motions, hdm05_motions
@@ -84,11 +84,11 @@ def _clip(sources: Sources, rng: np.random.Generator) -> tuple[PoseTrack, list[J
     fps = rng.choice(list(FRAME_RATES), p=list(FRAME_RATES.values()))
     start_s, end_s = _excerpt_s(trial, pace, rng)
     source_s = start_s + np.arange(max(3, int((end_s - start_s) / pace * fps))) * pace / fps
-    points = reshaped(interpolate(source_s, motion.times_s, motion.points_m), rng)
+    points = reshaped(motion.at(source_s), rng)
     if rng.random() < 0.25:
         donor = sources.trial(rng).motion if rng.random() < 0.6 else sources.other(rng)
         donor_s = np.linspace(rng.random(), rng.random(), len(points)) * donor.duration_s
-        points = with_arms_of(points, interpolate(donor_s, donor.times_s, donor.points_m))
+        points = with_arms_of(points, donor.at(donor_s))
     if rng.random() < 0.5:
         points = mirrored(points)
     jumps = [Jump(*((time_s - start_s) / pace for time_s in astuple(jump)[:4])) for jump in trial.jumps]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from edgewise_analysis.arrays import Floats, interpolate
+from edgewise_analysis.arrays import Floats
 from edgewise_analysis.body.motion import GRAVITY_M_S2, Motion, heading_rad, turned
 from edgewise_analysis.body.skeleton import FEET, HIPS, LEGS, middle
 from edgewise_analysis.body.virtual_camera import drift
@@ -25,7 +25,7 @@ def rejumped(trial: Trial, rng: np.random.Generator) -> Trial:
     new_knots = np.concatenate([[0.0], np.cumsum(spans)])
     times_s = np.arange(0, new_knots[-1], 1 / motion.fps)
     source_s = np.interp(times_s, new_knots, old_knots)
-    points = interpolate(source_s, motion.times_s, motion.points_m)
+    points = motion.at(source_s)
 
     turning = np.gradient(heading_rad(points))
     wanted = turning * min(stretch * rng.uniform(0.4, 1.5), 2 * np.pi * MAX_TURNS_A_SECOND / motion.fps / turning.max())
@@ -73,14 +73,14 @@ def spin(source: Motion, rng: np.random.Generator, duration_s: float = 5.0, fps:
     times_s = np.arange(0, duration_s, 1 / fps)
     pace = min(rng.uniform(0.05, 0.4), source.duration_s / duration_s)
     source_s = rng.uniform(0, 1) * (source.duration_s - pace * duration_s) + pace * times_s
-    points = interpolate(source_s, source.times_s, source.points_m)
+    points = source.at(source_s)
     points = turned(points - middle(points, HIPS)[:, None], -heading_rad(points))
     if rng.random() < 0.5:
         points = _bent(points, rng, fps)
     turns_a_second = rng.uniform(0.8, 4.0) * np.exp(0.25 * drift(rng, times_s.shape, fps * 1.5))
-    off_axis_m = np.array([rng.uniform(-0.15, 0.15), 0, 0])
+    off_axis_m = rng.uniform(-0.15, 0.15)
     angle = 2 * np.pi * np.cumsum(turns_a_second) / fps
-    wobble_m = np.column_stack([np.cos(angle), np.sin(angle), angle]) * off_axis_m[[0, 0, 2]]
+    wobble_m = off_axis_m * np.column_stack([np.cos(angle), np.sin(angle), np.zeros(len(angle))])
     return Motion(grounded(turned(points, angle)) + wobble_m[:, None], fps, source.person)
 
 

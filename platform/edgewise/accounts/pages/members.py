@@ -35,8 +35,7 @@ def invite(request: HttpRequest, admin: Member) -> HttpResponse:
 
     def create(**fields: Any) -> HttpResponse:
         _, secret = services.invite(admin, **fields)
-        site = settings.PUBLIC_URL or request.build_absolute_uri("/").removesuffix("/")
-        messages.info(request, site + services.invitation_path(secret), extra_tags="invitation")
+        messages.info(request, services.invitation_link(request, secret), extra_tags="invitation")
         if not settings.PUBLIC_URL:
             messages.warning(request, LOCAL_ONLY)
         return redirect("members")

@@ -16,6 +16,7 @@ from edgewise.config.pages import member_page, page_of, perform, posted, submit
 from edgewise.training import services
 from edgewise.training.forms import AthleteForm
 from edgewise.training.models import Athlete
+from edgewise.training.pages.managing import managed
 from edgewise.training.pages.videos import video_list
 
 
@@ -56,7 +57,7 @@ def athlete_page(request: HttpRequest, member: Member, athlete: Athlete) -> Http
 
 @member_page
 def edit_athlete(request: HttpRequest, member: Member, pk: UUID) -> HttpResponse:
-    athlete = _managed(member, pk)
+    athlete = managed(access.visible_athletes, member, pk)
 
     def rename(name: str) -> HttpResponse:
         Athlete.objects.filter(pk=pk).update(name=name)
@@ -69,14 +70,8 @@ def edit_athlete(request: HttpRequest, member: Member, pk: UUID) -> HttpResponse
 @member_page
 @require_POST
 def delete_athlete(request: HttpRequest, member: Member, pk: UUID) -> HttpResponse:
-    athlete = _managed(member, pk)
+    athlete = managed(access.visible_athletes, member, pk)
     back = reverse("athlete", args=[pk])
     return perform(
         request, lambda: services.delete_athlete(athlete), done=f"{athlete} was deleted.", then="athletes", back=back
     )
-
-
-def _managed(member: Member, pk: UUID) -> Athlete:
-    athlete = get_object_or_404(access.visible_athletes(member), pk=pk)
-    access.require(access.can_manage_training(member))
-    return athlete

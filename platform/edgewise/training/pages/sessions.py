@@ -14,7 +14,7 @@ from edgewise.accounts.models import Member
 from edgewise.config.pages import member_page, perform, posted, submit
 from edgewise.training import services
 from edgewise.training.forms import SessionForm
-from edgewise.training.models import Session
+from edgewise.training.pages.managing import managed
 from edgewise.training.pages.videos import video_list
 
 
@@ -35,7 +35,7 @@ def session(request: HttpRequest, member: Member, pk: UUID) -> HttpResponse:
 
 @member_page
 def edit_session(request: HttpRequest, member: Member, pk: UUID) -> HttpResponse:
-    session = _managed(member, pk)
+    session = managed(access.visible_sessions, member, pk)
 
     def save(**fields: Any) -> HttpResponse:
         services.change_session(session, **fields)
@@ -48,14 +48,8 @@ def edit_session(request: HttpRequest, member: Member, pk: UUID) -> HttpResponse
 @member_page
 @require_POST
 def delete_session(request: HttpRequest, member: Member, pk: UUID) -> HttpResponse:
-    session = _managed(member, pk)
+    session = managed(access.visible_sessions, member, pk)
     back = reverse("session", args=[pk])
     return perform(
         request, lambda: services.delete_session(session), done="The session was deleted.", then="home", back=back
     )
-
-
-def _managed(member: Member, pk: UUID) -> Session:
-    session = get_object_or_404(access.visible_sessions(member), pk=pk)
-    access.require(access.can_manage_training(member))
-    return session
