@@ -49,8 +49,9 @@ class BlazePose:
         weights.ensure_weights(folder)
         threads = min(cv2.getNumberOfCPUs(), MAX_THREADS)
         self._detector = Network(weights.DETECTOR.path(folder), ["Identity", "Identity_1"], (-1, 1), threads)
-        heads = ["Identity", "Identity_1", "Identity_3", "Identity_4"]
-        self._landmarks = Network(weights.LANDMARKS.path(folder), heads, (0, 1), threads)
+        # The 3D points are small differences of sums as large as 12 m, which bfloat16 gets wrong by up to 18 cm.
+        precise = ["Identity", "Identity_1", "Identity_4"]
+        self._landmarks = Network(weights.LANDMARKS.path(folder), ["Identity_3"], (0, 1), threads, precise)
         self._pool = ThreadPoolExecutor(threads, thread_name_prefix="pose")
 
     def detect(self, frame: Frame, tiles: Sequence[Region]) -> list[Detection]:
@@ -76,7 +77,7 @@ class BlazePose:
 
     def _locate(self, frame: Frame, region: Region) -> Pose:
         image = frame.crop(*region, LANDMARK_PX)
-        flat, presence, heatmaps, world = self._landmarks(_with_full_contrast(image))
+        heatmaps, flat, presence, world = self._landmarks(_with_full_contrast(image))
         rows = flat.reshape(-1, 5)
         points, peaks = _refine(rows[_JOINT_ROWS, :2], heatmaps)
         # Presence stays near 1 on a garbled pose; the heatmaps' peaks do not.
@@ -84,7 +85,7 @@ class BlazePose:
         return Pose(
             time_s=frame.time_s,
             region=_body_region(*region.to_picture(rows[[_CENTRE_ROW, _RIM_ROW], :2] / LANDMARK_PX)),
-            confidence=float(presence[0]) * sharpness,
+            confidence=float(_sigmoid(presence[0])) * sharpness,
             points=region.to_picture(points / LANDMARK_PX).astype(np.float32),
             visibility=_sigmoid(rows[_JOINT_ROWS, 3]),
             world_m=_turned(world.reshape(-1, 3)[_JOINT_ROWS], region),

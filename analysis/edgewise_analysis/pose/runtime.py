@@ -19,12 +19,21 @@ class Network:
     """Each call runs on the calling thread alone: crops side by side use the cores better than one crop split up."""
 
     def __init__(
-        self, path: Path, outputs: Sequence[str], value_range: tuple[float, float], parallel_calls: int
+        self,
+        path: Path,
+        outputs: Sequence[str],
+        value_range: tuple[float, float],
+        parallel_calls: int,
+        precise_outputs: Sequence[str] = (),
     ) -> None:
+        """`precise_outputs` come after the others. Each is one last layer on the same features, kept in float32."""
         core = ov.Core()
         whole = core.read_model(path)
+        layers = [_last_layer(core, whole.output(name)) for name in precise_outputs]
+        self._last_layers = [(weights, bias) for _, weights, bias in layers]
         # Heads that nobody reads are dropped from the graph.
-        model = ov.Model([whole.output(name) for name in outputs], whole.get_parameters())
+        kept = [whole.output(name) for name in outputs] + [features for features, _, _ in layers[:1]]
+        model = ov.Model(kept, whole.get_parameters())
         low, high = value_range
         steps = ov.preprocess.PrePostProcessor(model)
         steps.input().tensor().set_element_type(ov.Type.u8)
@@ -39,5 +48,18 @@ class Network:
         """The outputs share memory with the network: they hold until this thread's next call."""
         if not hasattr(self._local, "request"):
             self._local.request = self._compiled.create_infer_request()
-        outputs = self._local.request.infer(image[np.newaxis], share_inputs=True, share_outputs=True)
-        return [output[0] for output in outputs.to_tuple()]
+        answer = self._local.request.infer(image[np.newaxis], share_inputs=True, share_outputs=True)
+        outputs = [output[0] for output in answer.to_tuple()]
+        features = outputs.pop().ravel() if self._last_layers else None
+        return outputs + [np.vecdot(weights, features) + bias for weights, bias in self._last_layers]
+
+
+def _last_layer(core: ov.Core, output: ov.Output) -> tuple[ov.Output, Floats, Floats]:
+    """The input, weights and bias of the convolution that ends in this output and spans all of its input."""
+    add = output.get_node()
+    while add.get_type_name() != "Add":
+        add = add.input_value(0).get_node()
+    features, weights = add.input_value(0).get_node().input_values()
+    constants = ov.Model([weights, add.input_value(1)], [])
+    weights, bias = core.compile_model(constants, "CPU", {"INFERENCE_PRECISION_HINT": "f32"})([]).to_tuple()
+    return features, weights.reshape(len(weights), -1), bias.ravel()

@@ -1,15 +1,16 @@
 """The athlete's keypoints through a whole video: what is stored, and what every measurement starts from."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from edgewise_analysis.arrays import Floats, Mask, runs
-from edgewise_analysis.body.skeleton import BONES, Joint
+from edgewise_analysis.body.skeleton import BONES, MIRRORED, Joint
 
 MIN_VISIBILITY = 0.5
+BY_FRAME = ("times_s", "points_px", "visibility", "world_m", "confidence", "background_px")
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class PoseTrack:
     times_s: Floats  # (T,) playback
     points_px: Floats  # (T, joints, 2) in the upright picture
     visibility: Floats  # (T, joints) 0..1
-    world_m: Floats  # (T, joints, 3) about the hips
+    world_m: Floats  # (T, joints, 3) about the hips: right, down and away from the camera
     confidence: Floats  # (T,) 0..1
     background_px: Floats  # (T, 2) how far the camera's movement has shifted the scene
     cuts_s: Floats  # (cuts,) where a new shot begins
@@ -44,14 +45,28 @@ class PoseTrack:
         """The usual time between two frames."""
         return float(np.median(np.diff(self.times_s))) if len(self.times_s) > 1 else 0.0
 
-    def in_picture(self, rows: slice = slice(None)) -> Mask:
+    def in_picture(self) -> Mask:
         """(T, joints)"""
-        points = self.points_px[rows]
-        return np.asarray(((points >= 0) & (points <= self.size_px)).all(axis=-1))
+        return np.asarray(((self.points_px >= 0) & (self.points_px <= self.size_px)).all(axis=-1))
 
-    def seen(self, rows: slice = slice(None)) -> Mask:
+    def seen(self) -> Mask:
         """(T, joints): inside the picture and not hidden. The estimator only guesses at the others."""
-        return self.in_picture(rows) & (self.visibility[rows] >= MIN_VISIBILITY)
+        return self.in_picture() & (self.visibility >= MIN_VISIBILITY)
+
+    def mirrored(self) -> "PoseTrack":
+        """As it would be for the video's mirror image."""
+        return replace(
+            self,
+            points_px=self.points_px[:, MIRRORED] * np.float32([-1, 1]) + np.float32([self.size_px[0], 0]),
+            visibility=self.visibility[:, MIRRORED],
+            world_m=self.world_m[:, MIRRORED] * np.float32([-1, 1, 1]),
+            background_px=self.background_px * (-1, 1),
+        )
+
+    def between(self, start_s: float, end_s: float) -> "PoseTrack":
+        """The frames from the one time to the other."""
+        rows = slice(np.searchsorted(self.times_s, start_s), np.searchsorted(self.times_s, end_s, side="right"))
+        return replace(self, **{name: getattr(self, name)[rows] for name in BY_FRAME})
 
     def lost_stretches_s(self) -> list[tuple[float, float]]:
         edges = np.append(self.times_s, self.times_s[-1] + self.frame_s)
@@ -59,13 +74,13 @@ class PoseTrack:
 
     def overlay(self, start_s: float, end_s: float) -> dict[str, Any]:
         """The skeleton as a page draws it: 0..1 of the picture, None for a lost frame or an unseen point."""
-        rows = slice(np.searchsorted(self.times_s, start_s), np.searchsorted(self.times_s, end_s, side="right"))
-        frames = (self.points_px[rows].astype(float) / self.size_px).round(4).tolist()
+        part = self.between(start_s, end_s)
+        frames = (part.points_px.astype(float) / self.size_px).round(4).tolist()
         points = [
             [point if seen else None for point, seen in zip(frame, mask, strict=True)] if found else None
-            for frame, mask, found in zip(frames, self.seen(rows).tolist(), self.found[rows], strict=True)
+            for frame, mask, found in zip(frames, part.seen().tolist(), part.found, strict=True)
         ]
-        return {"times_s": self.times_s[rows].round(5).tolist(), "points": points, "bones": [list(b) for b in BONES]}
+        return {"times_s": part.times_s.round(5).tolist(), "points": points, "bones": [list(b) for b in BONES]}
 
     def save(self, path: Path) -> None:
         with path.open("wb") as file:

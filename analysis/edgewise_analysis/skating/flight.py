@@ -54,7 +54,7 @@ def _blind_s(jump: Jump, track: PoseTrack, margin_s: float) -> float:
     if ((track.cuts_s > jump.takeoff_s - margin_s) & (track.cuts_s <= jump.landing_s + margin_s)).any():
         return math.inf
     near = slice(*np.searchsorted(track.times_s, [jump.takeoff_s - 5 * margin_s, jump.landing_s + 5 * margin_s]))
-    sights_s = track.times_s[near][track.seen(near)[:, FEET].any(axis=1)]
+    sights_s = track.times_s[near][track.seen()[near][:, FEET].any(axis=1)]
     edges_s = np.concatenate([[-np.inf], sights_s, [np.inf]])
     at_an_end = [(edges_s[:-1] < end_s + margin_s) & (edges_s[1:] > end_s - margin_s) for end_s in jump.flight_s]
     return float(np.diff(edges_s)[np.any(at_an_end, axis=0)].max())
