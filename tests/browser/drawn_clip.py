@@ -6,6 +6,8 @@ from urllib.parse import parse_qs, urlsplit
 import av
 import numpy as np
 
+from tests.support.skating import report
+
 WIDTH, HEIGHT = 320, 480
 FRAMES = 60
 # Ten frames a second for one second, then thirty: counting frames by one rate goes wrong.
@@ -44,29 +46,9 @@ def write_drawn_clip(path):
     return path
 
 
-def jump(takeoff_s, **changes):
-    times = {
-        "entry_s": takeoff_s - 0.4,
-        "takeoff_s": takeoff_s,
-        "landing_s": takeoff_s + 0.3,
-        "exit_s": takeoff_s + 0.5,
-    }
-    figures = {"air_time_s": 0.3, "air_time_error_s": 0.032, "height_m": 0.11, "height_error_m": 0.02}
-    return {**times, **figures, "unknown_because": None, **changes}
-
-
-def result(jumps, times_s=TIMES_S):
-    phases = [("entry", "entry_s", "takeoff_s"), ("jump", "takeoff_s", "landing_s"), ("landing", "landing_s", "exit_s")]
-    return {
-        "athlete_found": True,
-        "video": {"duration_s": times_s[-1] + 1 / 30, "frame_rate": 22.5, "slow_factor": 1.0},
-        "times_s": times_s,
-        "jumps": jumps,
-        "segments": [
-            {"label": name, "start_s": j[start], "end_s": j[end]} for j in jumps for name, start, end in phases
-        ],
-        "lost": [{"start_s": TIMES_S[LOST_FRAMES.start], "end_s": TIMES_S[LOST_FRAMES.stop]}],
-    }
+def result(jumps, times_s=TIMES_S, spins=()):
+    lost = [{"start_s": TIMES_S[LOST_FRAMES.start], "end_s": TIMES_S[LOST_FRAMES.stop]}]
+    return report(jumps, times_s, spins) | {"lost": lost}
 
 
 def pose(url):

@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 from playwright.sync_api import expect
 
 from tests.browser import drawn_clip
-from tests.browser.drawn_clip import SHOWN_FRAME, TIMES_S, jump, square_centre
+from tests.browser.drawn_clip import SHOWN_FRAME, TIMES_S, square_centre
+from tests.browser.visitor import PHONE
 from tests.support.footage import write_clip
+from tests.support.skating import FIGURES, jump, spin
 
-PHONE = {"viewport": {"width": 390, "height": 780}, "device_scale_factor": 3, "has_touch": True, "is_mobile": True}
 HALF_A_STEP = 2 / drawn_clip.WIDTH
 
 
@@ -24,10 +25,10 @@ def video_id(coach, tmp_path_factory):
 
 @pytest.fixture
 def report(visit, server, coach, video_id):
-    def open_report(result=None, **screen):
+    def open_report(result=None, pose=drawn_clip.pose, **screen):
         visitor = visit(server, coach, **screen)
         visitor.page.route("**/result/", lambda route: route.fulfill(json=result or drawn_clip.result([jump(1.2)])))
-        visitor.page.route("**/pose/?*", lambda route: route.fulfill(json=drawn_clip.pose(route.request.url)))
+        visitor.page.route("**/pose/?*", lambda route: route.fulfill(json=pose(route.request.url)))
         visitor.open_report(video_id)
         return visitor
 
@@ -117,7 +118,7 @@ def test_a_tap_on_the_timeline_loops_a_jump_on_a_phone(report):
     assert visitor.page.evaluate("document.documentElement.scrollWidth") == 390
     visitor.page.touchscreen.tap(*visitor.jump_bar())
     assert visitor.seeks_s(at_least=2)[:2] == pytest.approx([0.8, 0.8], abs=0.01)
-    visitor.page.get_by_role("button", name="Looping Jump 1").tap()
+    visitor.page.get_by_role("button", name="Looping 2F").tap()
     visitor.until("document.querySelector('video').currentTime > 1.9")
 
 
@@ -135,19 +136,61 @@ def test_dragging_on_the_timeline_moves_through_the_frames_without_looping(repor
 
 
 def test_jumps_show_their_figures_with_errors_or_why_they_are_unknown(report):
-    unknown = dict.fromkeys(["air_time_s", "air_time_error_s", "height_m", "height_error_m"])
-    visitor = report(drawn_clip.result([jump(1.0), jump(2.0, **unknown, unknown_because="slowed")]))
-    first, second = visitor.page.locator(".jump-card").all()
-    expect(first).to_contain_text("Air time 0.30 s ± 0.04 s Height 11 cm ± 2 cm")
+    unknown = dict.fromkeys([*FIGURES, "type", "landed"]) | {"unknown_because": "slowed", "looks_slowed_by": 3.7}
+    visitor = report(drawn_clip.result([jump(0.5, landed=False), jump(2.0, **unknown)]))
+    first, second = visitor.page.locator(".element").all()
+    expect(first).to_contain_text("Double flip Fall Clockwise · 90% sure")
+    expect(first).to_contain_text(
+        "Air time 0.30 s ± 0.04 s Height 11 cm ± 2 cm Turns in the air 0.9 ± 0.3 "
+        "Peak speed 3.0 rev/s ± 0.4 rev/s Time to tight 0.10 s ± 0.05 s"
+    )
+    expect(second).to_contain_text("Double jump, type unknown Landing unknown")
+    expect(visitor.part("slowDoubt")).to_contain_text("Part of this video looks slowed, roughly 4×")
     expect(second).to_contain_text("Air time unknown Height unknown")
     expect(second).to_contain_text("looks like slow motion")
     expect(visitor.page.get_by_label("Capture rate")).to_be_visible()
     second.get_by_role("button", name="Take-off").click()
     expect_frame(visitor, TIMES_S.index(2.0))
     press(visitor, "p")
-    expect(visitor.part("looping")).to_contain_text("Jump 1")
+    expect(visitor.part("looping")).to_contain_text("2F")
     press(visitor, "Escape")
     expect(visitor.part("looping")).to_be_hidden()
+
+
+def test_a_spin_and_a_combination_are_listed_in_order_and_looped_whole(report):
+    visitor = report(drawn_clip.result([jump(1.4), jump(2.2, type="toe_loop")], spins=[spin(0.1, 0.9)]))
+    expect(visitor.part("code")).to_have_text(["Combination spin", "2F+2T"])
+    expect(visitor.page.locator(".element").first).to_contain_text("Camel 0.4 s Sit 0.4 s Revolutions 6.5 ± 0.8")
+    expect(visitor.page.locator(".barlayer").get_by_text("Camel")).to_be_visible()
+    visitor.page.mouse.click(*visitor.jump_bar(1))
+    assert visitor.seeks_s()[0] == pytest.approx(1.0, abs=0.01)
+
+
+def test_the_curves_are_read_at_the_playhead(report):
+    result = drawn_clip.result([jump(1.2, 0.4)])
+    result["curves"]["turns_per_s"][0] = None
+    visitor = report(result)
+    expect(visitor.part("turning")).to_have_text("unknown")
+    visitor.button("Top").click()
+    expect(visitor.page.locator(".curve")).to_have_text(["Turning speed 3.0 rev/s", "Height implied by air time 11 cm"])
+
+
+# Which frame each still shows. With no pose to crop by, a still is the whole picture, between two black bars.
+FRAMES_OF_STILLS = f"""(images) => images.map((image) => {{
+    const context = new OffscreenCanvas(360, {drawn_clip.HEIGHT}).getContext("2d");
+    context.drawImage(image, 0, 0, 360, {drawn_clip.HEIGHT});
+    const row = context.getImageData(20, {drawn_clip.HEIGHT // 4}, {drawn_clip.WIDTH}, 1).data;
+    return Math.round((row.findIndex((value, i) => i % 4 === 0 && value > 148) / 4 - 20) / 4);
+}})"""
+
+
+def test_key_frames_show_their_moments_and_leave_the_player_alone(report):
+    visitor = report(drawn_clip.result([jump(1.2, 0.4)]), pose=lambda url: {"times_s": [], "points": [], "bones": []})
+    stills = visitor.page.locator(".key-frame img[src]")
+    expect(stills).to_have_count(5)
+    visitor.wait_for_picture()
+    assert [TIMES_S[frame] for frame in stills.evaluate_all(FRAMES_OF_STILLS)][1:] == [1.2, 1.4, 1.6, 1.8]
+    assert visitor.page.evaluate(SHOWN_FRAME) == 0
 
 
 @pytest.mark.parametrize(("capture_fps", "slow_factor", "warning"), [(12, 1, "as real time"), (900, 40, "hides jumps")])
@@ -171,10 +214,14 @@ def test_an_hour_is_plotted_and_fetched_a_piece_at_a_time_and_not_redrawn_while_
     visitor.until("document.querySelector('video').currentTime > 0.5")
     press(visitor, "k")
     assert visitor.page.evaluate("draws") == 0
-    assert visitor.page.evaluate("performance.getEntries().filter(e => e.name.includes('/pose/')).length") == 2
+    stills = visitor.page.locator(".key-frame img[src]")
+    expect(stills.nth(4)).to_be_visible()
+    assert stills.count() <= 15
+    assert visitor.page.evaluate("performance.getEntries().filter(e => e.name.includes('/pose/')).length") <= 2 + 15
     for _ in range(7):
         visitor.button("Zoom the timeline out").click()
     expect(visitor.page.locator(".scatterlayer .point")).to_have_count(180)
+    assert visitor.part("plot").evaluate("plot => plot.data.every(({x}) => x.length <= plot.clientWidth)")
     expect(visitor.page.locator(".js-plotly-plot :is(a, .modebar-btn)")).to_have_count(0)
 
 
@@ -237,6 +284,16 @@ def test_a_picture_of_any_shape_is_placed_whole_centred_and_as_large_as_fits(vis
     assert 2 * placed["left"] + placed["width"] == pytest.approx(box["width"])
     assert 2 * placed["top"] + placed["height"] == pytest.approx(box["height"])
     assert min(placed["left"], placed["top"]) == pytest.approx(0, abs=1e-6)
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(points=st.lists(st.lists(st.floats(0, 1), min_size=2, max_size=2), min_size=1), picture=SIZES)
+def test_a_still_holds_the_whole_athlete_undistorted(visitor, points, picture):
+    left, top, width, height = visitor.call("report/key-frames.js", "cropAround", points, picture)
+    assert width / height == pytest.approx(3 / 4)
+    for x, y in points:
+        assert -1e-6 <= x * picture["width"] - left <= width + 1e-6
+        assert -1e-6 <= y * picture["height"] - top <= height + 1e-6
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])

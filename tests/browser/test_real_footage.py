@@ -50,7 +50,7 @@ def test_from_the_printed_link_to_a_looping_jump(visit, single_axel, tmp_path):
 
         [jump] = page.request.get(f"/api{page.url.removeprefix(server.url)}result/").json()["jumps"]
         assert (jump["takeoff_s"], jump["landing_s"]) == pytest.approx((65 * FRAME_S, 80 * FRAME_S), abs=4 * FRAME_S)
-        expect(page.locator(".jump-card")).to_contain_text(
+        expect(page.locator(".element")).to_contain_text(
             re.compile(r"Air time 0\.\d\d s ± 0\.\d\d s\s+Height \d+ cm ± \d+ cm")
         )
         page.mouse.click(*visitor.jump_bar())
@@ -69,10 +69,10 @@ def upload_and_open(visitor, coach, path):
 def shown_jump(visitor):
     """The take-off where the player stops for it, and the air time as printed."""
     visitor.wait_for_report()
-    expect(visitor.page.locator(".jump-card")).to_have_count(1)
+    expect(visitor.page.locator(".element")).to_have_count(1)
     visitor.button("Take-off").click()
     visitor.wait_for_picture()
-    return visitor.video.evaluate("v => v.currentTime"), float(visitor.part("airTime").inner_text().split()[0])
+    return visitor.video.evaluate("v => v.currentTime"), float(visitor.part("value").first.inner_text().split()[0])
 
 
 def expect_to_play(visitor):

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from tests.support.waiting import wait_until
 
+PHONE = {"viewport": {"width": 390, "height": 780}, "device_scale_factor": 3, "has_touch": True, "is_mobile": True}
 # The box around what is drawn on the skeleton's canvas, as fractions of the canvas; null when it is blank.
 INKED_BOX = """() => {
     const canvas = document.querySelector("canvas");
@@ -95,6 +96,14 @@ class Visitor:
         locator.scroll_into_view_if_needed()
         box = locator.bounding_box()
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def handle(self, name):
+        return self.page.get_by_role("slider", name=name)
+
+    def flight_px(self):
+        """From one handle's line to the other's."""
+        takeoff, landing = (self.handle(name).bounding_box() for name in ("Take-off", "Landing"))
+        return landing["x"] - takeoff["x"] - takeoff["width"]
 
     def jump_bar(self, index=0):
         """Where the timeline draws a jump, on the page."""

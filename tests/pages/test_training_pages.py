@@ -76,7 +76,7 @@ def test_what_users_typed_stays_text(coach, club):
     for path in ("/", "/athletes/", f"/videos/{video.pk}/", *owners, *(f"{owner}edit/" for owner in owners)):
         page = coach.get(path)
         assertContains(page, "&lt;img src=x&gt;")
-        assertNotContains(page, "<img")
+        assertNotContains(page, "<img src=x")
 
 
 def test_sessions_come_newest_first_a_page_at_a_time(coach, club):

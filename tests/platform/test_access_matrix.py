@@ -15,6 +15,7 @@ from django.urls import URLResolver, get_resolver, reverse
 from edgewise.accounts import services
 from edgewise.config.asgi import application
 from tests.support.club import client_for, token_client
+from tests.support.skating import report
 from tests.support.sockets import is_accepted, signed_in
 
 NOBODY = frozenset()
@@ -88,6 +89,12 @@ HTTP = [
     Row("GET", "api/videos/<uuid:pk>/result/", "video", VIEWERS),
     Row("GET", "api/videos/<uuid:pk>/pose/", "video", VIEWERS, body={"start_s": 0, "end_s": 1}),
     Row("POST DELETE", "api/videos/<uuid:pk>/follow/", "video", COACH, ATHLETE, {"time_s": 0, "x": 0, "y": 0}),
+    Row("POST", "api/videos/<uuid:pk>/measure/", "video", COACH, ATHLETE),
+    Row("GET", "api/videos/<uuid:pk>/jumps/", "video", VIEWERS),
+    Row("POST", "api/videos/<uuid:pk>/jumps/", "video", COACH, ATHLETE, {"takeoff_s": 0.2, "landing_s": 0.35}),
+    Row("PATCH", "api/videos/<uuid:pk>/jumps/", "video", COACH, ATHLETE, {"at_s": 0.1, "landed": False}),
+    Row("DELETE", "api/corrections/<uuid:pk>/", "correction", COACH, ATHLETE),
+    Row("POST", "api/corrections/<uuid:pk>/restore/", "correction", COACH, ATHLETE),
     Row("GET", "api/jobs/<uuid:pk>/", "job", VIEWERS),
     Row("POST", "api/jobs/<uuid:pk>/cancel/", "job", COACH, ATHLETE),
     Row("POST", "api/jobs/<uuid:pk>/retry/", "job", COACH, ATHLETE),
@@ -130,12 +137,13 @@ def targets(club):
     club.session.title = "Session One"
     club.session.save()
     club.organisation.athletes.create(name="Athlete Three")
-    video = club.analysed_video()
+    video = club.analysed_video(report([], [0.0, 0.4]))
     invitation, _ = services.invite(club.admin, roles=["coach"], name="Invited One")
     return {
         "static file": "edgewise/favicon.svg",
         "video": video.pk,
         "job": video.job.pk,
+        "correction": video.jump_corrections.create(ends_s=[0, 0.15]).pk,
         "athlete": club.athlete_one.pk,
         "session": club.session.pk,
         "upload": club.start_upload(10).pk,

@@ -157,11 +157,11 @@ def test_job_cancelled_in_the_queue_never_starts(video, tracker):
 def test_run_superseded_at_its_last_step_cannot_overwrite_the_newer_result(video, monkeypatch):
     store = run.Run._store
 
-    def overtaken(self, result):
+    def overtaken(*args):
         monkeypatch.setattr(run.Run, "_store", store)
         corrections.set_capture_fps(fresh(video), 240)
         work(video)
-        store(self, result)
+        store(*args)
 
     monkeypatch.setattr(run.Run, "_store", overtaken)
     video = work(video)

@@ -63,6 +63,15 @@ def test_single_axel_is_found_measured_again_at_another_rate_and_kept_after_a_st
     assert (video["result_id"], video["click_count"]) == (report, 0)
 
 
+def test_rival_corrections_of_one_place_add_one_jump(coach, clip):
+    pk = coach.wait_for(coach.upload(clip), "done")["id"]
+    ends = {"takeoff_s": 0.1, "landing_s": 0.3}
+    with ThreadPoolExecutor(6) as pool:
+        statuses = list(pool.map(lambda _: coach.post(f"/api/videos/{pk}/jumps/", json=ends).status_code, range(6)))
+    assert sorted(statuses) == [200] + [400] * 5
+    assert coach.read(f"videos/{pk}")["jump_count"] == len(coach.read(f"videos/{pk}/result")["jumps"]) == 1
+
+
 def test_rival_chunks_for_one_place_are_written_once(coach, server):
     size = 2**20
     pk = coach.start_upload("rivals.mp4", 2 * size)
@@ -83,4 +92,4 @@ def test_oversized_bodies_are_refused_with_or_without_a_stated_length(coach):
 def test_web_process_loads_no_network_library(coach, server):
     assert coach.get("/static/vendor/plotly.min.js").is_success
     folders = {part for area in psutil.Process(server.process.pid).memory_maps() for part in Path(area.path).parts}
-    assert "numpy" in folders and not folders & {"torch", "openvino"}
+    assert "numpy" in folders and not folders & {"torch", "openvino", "scipy"}

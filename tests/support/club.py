@@ -1,7 +1,6 @@
 """An organisation with one member in each role, for tests that run inside the test process."""
 
 import datetime
-import gzip
 import uuid
 from io import BytesIO
 
@@ -9,6 +8,7 @@ from rest_framework.test import APIClient
 
 from edgewise.accounts import services
 from edgewise.accounts.models import Member, Organisation, Role, User
+from edgewise.analyses import results
 from edgewise.analyses.models import Job, Result, State
 from edgewise.training import uploads
 from edgewise.training.models import Video
@@ -61,13 +61,13 @@ class Club:
         uploads.append(upload, offset=0, length=len(content), chunk=BytesIO(content))
         return Video.objects.get(pk=upload.pk)
 
-    def analysed_video(self, **whose):
+    def analysed_video(self, report=None, **whose):
         video = self.upload(**whose)
         video.playback_path.write_bytes(PLAYBACK)
         result = Result.objects.create(
             video=video, track_id=uuid.uuid4(), athlete_found=False, jump_count=0, versions={}
         )
-        result.path.write_bytes(gzip.compress(b'{"format": 1}'))
+        result.path.write_bytes(results.pack(report or {"format": 1}))
         empty_track().save(result.track_path)
         Video.objects.filter(pk=video.pk).update(playable=True, duration_s=0.4, width=160, height=96)
         Job.objects.filter(video=video).update(state=State.DONE)

@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from edgewise.accounts.models import ApiToken, Invitation, Member
-from edgewise.analyses.models import Job
+from edgewise.analyses.models import Job, JumpCorrection
 from edgewise.training.models import Athlete, Session, Upload, Video
 
 
@@ -54,6 +54,10 @@ def visible_uploads(member: Member) -> QuerySet[Upload]:
 
 def visible_jobs(member: Member) -> QuerySet[Job]:
     return Job.objects.filter(video__in=visible_videos(member))
+
+
+def visible_jump_corrections(member: Member) -> QuerySet[JumpCorrection]:
+    return JumpCorrection.objects.filter(video__in=visible_videos(member))
 
 
 def can_manage_training(member: Member) -> bool:

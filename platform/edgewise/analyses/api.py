@@ -1,8 +1,7 @@
-"""/api/videos/ and /api/jobs/."""
+"""/api/videos/, /api/jobs/ and /api/corrections/."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
 
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
@@ -16,15 +15,24 @@ from rest_framework.response import Response
 
 from edgewise.accounts import access
 from edgewise.accounts.scoping import ScopedViewSet
-from edgewise.analyses import corrections, jobs, serializers
-from edgewise.analyses.models import Job, Result
+from edgewise.analyses import corrections, jobs, jump_corrections, results, serializers
+from edgewise.analyses.models import Job, JumpCorrection, Result
 from edgewise.config.compression import gzipped_response
 from edgewise.training import services
 from edgewise.training.models import Video
-from edgewise_analysis.pose.track import PoseTrack
 
-# A page asks for one window after another of the same track, and a track's file never changes.
-_load_track = lru_cache(maxsize=2)(PoseTrack.load)
+
+@contextmanager
+def _result(video: Video) -> Iterator[Result]:
+    try:
+        yield Result.objects.get(video=video)
+    except (Result.DoesNotExist, FileNotFoundError):
+        raise NotFound("This video has no result at the moment.") from None
+
+
+def _jumps_response(video: Video) -> Response:
+    with _result(video) as result:
+        return Response(results.correctable_part(result))
 
 
 class VideoViewSet(mixins.RetrieveModelMixin, mixins.DestroyModelMixin, ScopedViewSet):
@@ -58,17 +66,46 @@ class VideoViewSet(mixins.RetrieveModelMixin, mixins.DestroyModelMixin, ScopedVi
     @extend_schema(responses=OpenApiTypes.OBJECT)
     @action(detail=True)
     def result(self, request: Request, pk: str) -> HttpResponse:
-        """The measurements, as `edgewise analyze` writes them."""
-        with self._result() as result:
-            return gzipped_response(request, result.path.read_bytes(), "application/json")
+        """The measurements, as `edgewise analyze` writes them, with the corrections."""
+        with _result(self.get_object()) as result:
+            return gzipped_response(request, results.packed_report(result), "application/json")
+
+    @extend_schema(responses=OpenApiTypes.OBJECT)
+    @action(detail=True)
+    def jumps(self, request: Request, pk: str) -> Response:
+        """The part of the result that corrections change."""
+        return _jumps_response(self.get_object())
+
+    @extend_schema(request=serializers.NewJumpSerializer, responses=OpenApiTypes.OBJECT)
+    @jumps.mapping.post
+    def add_jump(self, request: Request, pk: str) -> Response:
+        """Adds a jump that the model missed."""
+        video = self.get_object()
+        jump_corrections.add(video, self.member, **self.checked(serializers.NewJumpSerializer, request.data))
+        return _jumps_response(video)
+
+    @extend_schema(request=serializers.JumpChangeSerializer, responses=OpenApiTypes.OBJECT)
+    @jumps.mapping.patch
+    def change_jump(self, request: Request, pk: str) -> Response:
+        """Renames, moves or deletes the jump that is in the air at `at_s`, or says whether it was landed."""
+        video = self.get_object()
+        jump_corrections.change(video, self.member, **self.checked(serializers.JumpChangeSerializer, request.data))
+        return _jumps_response(video)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def measure(self, request: Request, pk: str) -> Response:
+        """Measures the stored track again, with the model that is installed now."""
+        corrections.measure_again(self.get_object())
+        return self.retrieve(request)
 
     @extend_schema(parameters=[serializers.PoseWindowSerializer], responses=OpenApiTypes.OBJECT)
     @action(detail=True)
     def pose(self, request: Request, pk: str) -> Response:
         """The skeleton in each frame of a stretch of at most 30 seconds."""
-        with self._result() as result:
+        with _result(self.get_object()) as result:
             window = self.checked(serializers.PoseWindowSerializer, request.query_params)
-            return Response(_load_track(result.track_path).overlay(window["start_s"], window["end_s"]))
+            return Response(results.load_track(result.track_path).overlay(window["start_s"], window["end_s"]))
 
     @extend_schema(request=serializers.ClickSerializer)
     @action(detail=True, methods=["post"])
@@ -84,12 +121,28 @@ class VideoViewSet(mixins.RetrieveModelMixin, mixins.DestroyModelMixin, ScopedVi
         corrections.forget_clicks(self.get_object())
         return self.retrieve(request)
 
-    @contextmanager
-    def _result(self) -> Iterator[Result]:
-        try:
-            yield self.get_object().result
-        except (Result.DoesNotExist, FileNotFoundError):
-            raise NotFound("This video has no result at the moment.") from None
+
+class CorrectionViewSet(ScopedViewSet):
+    """All that a coach said of one jump. Its id is in the jump's `correction`."""
+
+    queryset = JumpCorrection.objects.none()
+    visible = staticmethod(access.visible_jump_corrections)
+
+    def check_object_permissions(self, request: Request, obj: JumpCorrection) -> None:
+        access.require(access.can_edit_video(self.member, obj.video))
+
+    @extend_schema(responses={200: OpenApiTypes.OBJECT})
+    def destroy(self, request: Request, pk: str) -> Response:
+        """Goes back to the model's answer."""
+        jump_corrections.undo(correction := self.get_object())
+        return _jumps_response(correction.video)
+
+    @extend_schema(request=None, responses=OpenApiTypes.OBJECT)
+    @action(detail=True, methods=["post"])
+    def restore(self, request: Request, pk: str) -> Response:
+        """Brings a deleted jump back, with its other corrections."""
+        jump_corrections.restore(correction := self.get_object())
+        return _jumps_response(correction.video)
 
 
 class JobViewSet(mixins.RetrieveModelMixin, ScopedViewSet):

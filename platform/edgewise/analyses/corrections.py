@@ -1,4 +1,4 @@
-"""What a person can tell Edgewise about a video. Each correction is stored, and reruns what follows from it."""
+"""What a person can tell Edgewise about a whole video. Each correction is stored, and reruns what follows from it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +8,7 @@ from django.db import transaction
 from django.http import Http404
 
 from edgewise.analyses import jobs
+from edgewise.analyses.models import Result
 from edgewise.training.models import Video
 from edgewise.training.services import lock_video
 
@@ -35,6 +36,11 @@ def set_capture_fps(video: Video, capture_fps: float | None) -> None:
     if capture_fps != video.capture_fps:
         with _rerunning(video):
             Video.objects.filter(pk=video.pk).update(capture_fps=capture_fps)
+
+
+def measure_again(video: Video) -> None:
+    with _rerunning(video):
+        Result.objects.filter(video=video).update(outdated=True)
 
 
 @contextmanager

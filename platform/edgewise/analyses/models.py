@@ -1,12 +1,14 @@
 """A video's job, its latest result and the corrections that people made."""
 
 from pathlib import Path
+from typing import Any
 
 from django.db import models
 from django.utils import timezone
 
 from edgewise.config.records import Record
 from edgewise.training.models import Video, video_folder
+from edgewise_analysis.skating.corrections import Correction
 
 
 class State(models.TextChoices):
@@ -57,16 +59,51 @@ class Click(Record):
         ordering = ["created_at", "id"]
 
 
+class JumpCorrection(Record):
+    """The stored form of a `Correction`. It hangs on the video, and so outlives each result."""
+
+    video = models.ForeignKey(Video, models.CASCADE, related_name="jump_corrections")
+    found_s = models.JSONField(null=True)
+    ends_s = models.JSONField(null=True)
+    type = models.CharField(max_length=20, blank=True)
+    rotations = models.PositiveSmallIntegerField(null=True)
+    landed = models.BooleanField(null=True)
+    deleted = models.BooleanField(default=False)
+    by = models.JSONField(default=list)
+
+    class Meta:
+        ordering = ["created_at", "id"]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(found_s__isnull=False) | models.Q(ends_s__isnull=False),
+                name="a_corrected_jump_has_a_flight",
+            )
+        ]
+
+    @staticmethod
+    def columns(correction: Correction) -> dict[str, Any]:
+        return {name: value for name, value in vars(correction).items() if name != "id"} | {
+            "type": correction.type or ""
+        }
+
+    def as_value(self) -> Correction:
+        found_s, ends_s = (flight and tuple(flight) for flight in (self.found_s, self.ends_s))
+        marks = self.type or None, self.rotations, self.landed, self.deleted
+        return Correction(str(self.pk), found_s, ends_s, *marks, tuple(self.by))
+
+
 class Result(Record):
-    """Never changed: a rerun replaces it with one that has a new id."""
+    """Its files hold the model's answer and never change: a rerun replaces it with one that has a new id."""
 
     video = models.OneToOneField(Video, models.CASCADE, related_name="result")
     # What it was made from, which tells a rerun how much it has to do again.
     track_id = models.UUIDField()
     click_ids = models.JSONField(default=list)
     capture_fps = models.FloatField(null=True)
+    outdated = models.BooleanField(default=False, help_text="Someone asked for it to be measured again.")
     athlete_found = models.BooleanField()
-    jump_count = models.PositiveIntegerField()
+    jump_count = models.PositiveIntegerField(help_text="With the corrections.")
+    revision = models.PositiveIntegerField(default=0, help_text="Rises with each correction of a jump.")
     versions = models.JSONField()
 
     @property

@@ -1,7 +1,5 @@
 """One run of a job: from the uploaded file to the playback copy and the stored result."""
 
-import gzip
-import json
 import logging
 import shutil
 import uuid
@@ -9,10 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from django.db import transaction
 
-from edgewise.analyses import jobs
+from edgewise.analyses import jobs, results
 from edgewise.analyses.models import Click, Job, Result
 from edgewise.analyses.progress import DisownedError, Progress, heartbeat
 from edgewise.config import disk, live
@@ -98,7 +97,7 @@ class Run:
         clicks = list(self.video.clicks.all())
         result = Result(video=self.video, click_ids=[str(c.pk) for c in clicks], capture_fps=self.video.capture_fps)
         if earlier and earlier.click_ids == result.click_ids:
-            if earlier.capture_fps == result.capture_fps:
+            if earlier.capture_fps == result.capture_fps and not earlier.outdated:
                 return
             result.track_id, track = earlier.track_id, PoseTrack.load(earlier.track_path)
         else:
@@ -109,8 +108,7 @@ class Run:
                 self._analyse(info, until=until)
                 return
             track.save(self.drafts / result.track_path.name)
-        self._measure(info, track, result)
-        self._store(result)
+        self._store(result, self._measure(info, track, result))
 
     def _track(self, info: VideoInfo, clicks: list[Click], *, until: float) -> PoseTrack:
         hints = [AthleteHint(click.time_s, click.x, click.y) for click in clicks]
@@ -122,16 +120,16 @@ class Run:
             click.delete()
         self.problems.append(NobodyThereError(f"{error} That click was dropped."))
 
-    def _measure(self, info: VideoInfo, track: PoseTrack, result: Result) -> None:
+    def _measure(self, info: VideoInfo, track: PoseTrack, result: Result) -> list[dict[str, Any]]:
+        """Drafts the result's file, and returns the jumps that the model found."""
         self.progress.step(until=1.0)("Measuring", 0.0)
         report = pipeline.measure(info, track, sport=self.video.sport, capture_fps=result.capture_fps)
         result.athlete_found = report["athlete_found"]
-        result.jump_count = len(report["jumps"])
         result.versions = report["versions"]
-        text = json.dumps(report, allow_nan=False, separators=(",", ":"))
-        (self.drafts / result.path.name).write_bytes(gzip.compress(text.encode(), compresslevel=6))
+        (self.drafts / result.path.name).write_bytes(results.pack(report))
+        return report["jumps"]
 
-    def _store(self, result: Result) -> None:
+    def _store(self, result: Result, jumps: list[dict[str, Any]]) -> None:
         kept = {result.path, result.track_path}
         new = [path for path in kept if (self.drafts / path.name).exists()]
         for path in new:
@@ -140,6 +138,8 @@ class Run:
             for path in new:
                 disk.move_into_place(self.drafts / path.name, path)
             Result.objects.filter(video=self.video).delete()
+            # Counted under the lock, since a coach may have corrected a jump during this run.
+            result.jump_count = results.jump_count(self.video.pk, jumps)
             result.save()
             # Listed while this run owns the job, so that a later run's files are never among them.
             outdated = set(self._files("result-*") + self._files("track-*")) - kept

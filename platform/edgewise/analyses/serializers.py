@@ -13,6 +13,7 @@ from edgewise.analyses.models import Job
 from edgewise.config.fields import FiniteFloat
 from edgewise.training.models import Video
 from edgewise.training.serializers import UploadFilterSerializer, capture_fps_field
+from edgewise_analysis.skating.names import ROTATIONS, JumpType
 
 MAX_POSE_WINDOW_S = 30.0
 NOT_READY = "Edgewise is not ready to analyse videos. Tell your coach, who can see what is missing."
@@ -43,6 +44,7 @@ class VideoSerializer(serializers.ModelSerializer):
     playback_url = serializers.SerializerMethodField()
     has_result = serializers.SerializerMethodField()
     result_id = serializers.UUIDField(source="result.pk", read_only=True, allow_null=True)
+    result_revision = serializers.IntegerField(source="result.revision", read_only=True, allow_null=True)
     athlete_found = serializers.BooleanField(source="result.athlete_found", read_only=True, allow_null=True)
     jump_count = serializers.IntegerField(source="result.jump_count", read_only=True, allow_null=True)
     click_count = serializers.IntegerField(read_only=True)
@@ -63,7 +65,8 @@ class VideoSerializer(serializers.ModelSerializer):
         ]
         fields = [
             *["id", "created_at", "athlete", "athlete_name", "capture_fps", *read_only_fields, "playback_url"],
-            *["has_result", "result_id", "athlete_found", "jump_count", "click_count", "can_edit", "job"],
+            *["has_result", "result_id", "result_revision", "athlete_found", "jump_count", "click_count"],
+            *["can_edit", "job"],
         ]
 
     def get_playback_url(self, video: Video) -> str | None:
@@ -84,6 +87,33 @@ class ClickSerializer(serializers.Serializer):
     time_s = FiniteFloat(min_value=0, help_text="Playback seconds.")
     x = FiniteFloat(min_value=0, max_value=1, help_text="From the left edge of the upright picture.")
     y = FiniteFloat(min_value=0, max_value=1, help_text="From the top edge.")
+
+
+class NewJumpSerializer(serializers.Serializer):
+    takeoff_s = FiniteFloat(help_text="Playback seconds.")
+    landing_s = FiniteFloat()
+    type = serializers.ChoiceField(
+        [each.value for each in JumpType],
+        required=False,
+        allow_null=True,
+        help_text="Null leaves the name to the model.",
+    )
+    rotations = serializers.IntegerField(
+        min_value=min(ROTATIONS), max_value=max(ROTATIONS), required=False, allow_null=True
+    )
+    landed = serializers.BooleanField(required=False, allow_null=True, help_text="Null leaves it to the model.")
+
+
+class JumpChangeSerializer(NewJumpSerializer):
+    at_s = FiniteFloat(help_text="Required: any moment of the jump's present flight.")
+    takeoff_s = FiniteFloat(required=False, help_text="Playback seconds.")
+    landing_s = FiniteFloat(required=False)
+    deleted = serializers.BooleanField(required=False)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if attrs.keys() == {"at_s"}:
+            raise serializers.ValidationError("Say what to change.")
+        return attrs
 
 
 class PoseWindowSerializer(serializers.Serializer):

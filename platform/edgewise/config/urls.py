@@ -24,6 +24,7 @@ router.register("sessions", training.SessionViewSet)
 router.register("uploads", training.UploadViewSet)
 router.register("videos", analyses.VideoViewSet)
 router.register("jobs", analyses.JobViewSet)
+router.register("corrections", analyses.CorrectionViewSet)
 
 api_urlpatterns = [
     path("me/", accounts.me, name="me"),

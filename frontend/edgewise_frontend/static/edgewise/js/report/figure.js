@@ -1,26 +1,34 @@
 // The timeline as a Plotly figure. It holds no text of a user's, since Plotly reads some HTML in its labels.
 
 import { clock } from "../lib/format.js";
+import { CURVES, pointsInView } from "./curves.js";
+import { capital } from "./names.js";
 
 export const MARGIN_PX = 14;
 const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false, scrollZoom: false };
 
 const TICK_STEPS_S = [0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600];
 const TICK_GAP_PX = 70;
-const LABEL_GAP_PX = 60;
+const LETTER_PX = 8;
+const AXIS_PX = 22;
+// The curves share what is left below the bars.
+const BARS_PX = 74;
 const INK = "#c5d0de";
 const TIME_AXIS = { fixedrange: true, gridcolor: "#2a384c", showgrid: true, zeroline: false };
+const VALUE_AXIS = { fixedrange: true, visible: false };
 const HATCHED = { shape: "/", size: 7, solidity: 0.35, fgcolor: "#66768e", bgcolor: "#1a2535" };
 const ROWS = {
   entry: { name: "Entry", y: 1.4, width: 1.2, marker: { color: "#3569a8" }, ink: "#ffffff" },
   landing: { name: "Landing", y: 1.4, width: 1.2, marker: { color: "#1f7f70" }, ink: "#ffffff" },
   jump: { name: "Jump", y: 1.4, width: 1.5, marker: { color: "#ffb020" }, ink: "#1a1200" },
+  spin: { name: "Spin", y: 1.4, width: 1.2, marker: { color: "#7d55c7" }, ink: "#ffffff" },
   lost: { name: "Lost", y: 0.3, width: 0.6, marker: { color: "#1a2535", pattern: HATCHED }, ink: "#ffffff" },
 };
 
 function bars({ name, y, width, marker, ink }, stretches, { start_s, end_s, px_per_s }) {
   const shown = stretches.filter((stretch) => stretch.end_s > start_s && stretch.start_s < end_s);
   const starts_s = shown.map((stretch) => Math.max(stretch.start_s, start_s));
+  const names = shown.map((stretch) => (stretch.position ? capital(stretch.position) : name));
   const lengths_s = shown.map((stretch, i) => Math.min(stretch.end_s, end_s) - starts_s[i]);
   return {
     type: "bar",
@@ -31,35 +39,50 @@ function bars({ name, y, width, marker, ink }, stretches, { start_s, end_s, px_p
     x: lengths_s.map((length_s) => Math.max(length_s, 2 / px_per_s)),
     y: shown.map(() => y),
     width,
-    marker: { ...marker, line: { width: 0 } },
-    text: lengths_s.map((length_s) => (length_s * px_per_s > 8 * name.length + 4 ? name : "")),
+    marker: { ...marker, line: { width: name === "Spin" ? 1 : 0, color: "#131d2b" } },
+    text: names.map((text, i) => (lengths_s[i] * px_per_s > LETTER_PX * text.length + 4 ? text : "")),
     textposition: "inside",
     insidetextanchor: "middle",
     textangle: 0,
     constraintext: "none",
     textfont: { color: ink, size: 12, shadow: marker.pattern ? "0 0 3px #000, 0 0 3px #000, 0 0 3px #000" : "none" },
-    hovertext: shown.map((stretch) => `${name}: ${clock(stretch.start_s)} to ${clock(stretch.end_s)}`),
+    hovertext: shown.map((stretch, i) => `${names[i]}: ${clock(stretch.start_s)} to ${clock(stretch.end_s)}`),
     hoverinfo: "text",
   };
 }
 
-function flags(jumps, { start_s, end_s, px_per_s }) {
-  const middle_s = (jump) => (jump.takeoff_s + jump.landing_s) / 2;
-  const shown = jumps.filter((jump) => middle_s(jump) >= start_s && middle_s(jump) <= end_s);
+function flags(elements, { start_s, end_s, px_per_s }) {
+  const middle_s = ({ core_s }) => (core_s[0][0] + core_s.at(-1)[1]) / 2;
+  const shown = elements.filter((element) => middle_s(element) >= start_s && middle_s(element) <= end_s);
   const x = shown.map(middle_s);
+  const colour = ({ spin }) => ROWS[spin ? "spin" : "jump"].marker.color;
+  const room_px = (i) => (LETTER_PX * (shown[i].name.length + shown[i - 1].name.length + 2)) / 2;
   return {
     type: "scatter",
     mode: "markers+text",
     x,
     y: shown.map(() => 2.42),
-    text: shown.map((jump, i) => (i && (x[i] - x[i - 1]) * px_per_s < LABEL_GAP_PX ? "" : jump.name)),
+    text: shown.map(({ name }, i) => (i && (x[i] - x[i - 1]) * px_per_s < room_px(i) ? "" : name)),
     textposition: "top center",
     textfont: { color: "#ffffff", size: 13 },
-    marker: { symbol: "triangle-down", size: 9, color: ROWS.jump.marker.color },
+    marker: { symbol: "triangle-down", size: 9, color: shown.map(colour) },
     cliponaxis: false,
-    hovertext: shown.map((jump) => `Loop ${jump.name}`),
+    hovertext: shown.map(({ name }) => `Loop ${name}`),
     hoverinfo: "text",
   };
+}
+
+/** Each curve's trace and axis. The scales are fixed, so that one jump can be compared with another by eye. */
+function lines(curves, view, share) {
+  return CURVES.map(({ key, top, colour }, i) => {
+    const points = pointsInView(curves.times_s, curves[key], view);
+    const yaxis = `y${i + 2}`;
+    const domain = [CURVES.length - i - 1, CURVES.length - i - 0.08].map((edge) => (edge * share) / CURVES.length);
+    return {
+      trace: { type: "scatter", mode: "lines", ...points, yaxis, line: { color: colour, width: 2 }, hoverinfo: "skip" },
+      axis: [`yaxis${i + 2}`, { ...VALUE_AXIS, domain, range: [-0.04 * top, Math.max(top, ...points.y)] }],
+    };
+  });
 }
 
 function ticks({ start_s, end_s, px_per_s }) {
@@ -70,13 +93,20 @@ function ticks({ start_s, end_s, px_per_s }) {
 }
 
 /** Only what lies in `view` is drawn, so that the figure is as light for an hour as for a minute. */
-export function figure(result, view, size) {
-  const stretches = (label) => (label === "lost" ? result.lost : result.segments.filter((s) => s.label === label));
+export function figure(result, elements, view, size) {
+  const special = { lost: result.lost, spin: elements.flatMap(({ spin }) => spin?.positions ?? []) };
+  const stretches = (label) => special[label] ?? result.segments.filter((segment) => segment.label === label);
+  const share = result.curves ? 1 - BARS_PX / (size.height - AXIS_PX) : 0;
+  const curves = result.curves ? lines(result.curves, view, share) : [];
   return {
-    data: [...Object.entries(ROWS).map(([label, row]) => bars(row, stretches(label), view)), flags(result.jumps, view)],
+    data: [
+      ...Object.entries(ROWS).map(([label, row]) => bars(row, stretches(label), view)),
+      flags(elements, view),
+      ...curves.map(({ trace }) => trace),
+    ],
     layout: {
       ...size,
-      margin: { l: MARGIN_PX, r: MARGIN_PX, t: 0, b: 22, autoexpand: false },
+      margin: { l: MARGIN_PX, r: MARGIN_PX, t: 0, b: AXIS_PX, autoexpand: false },
       paper_bgcolor: "transparent",
       plot_bgcolor: "#131d2b",
       font: { family: getComputedStyle(document.body).fontFamily, color: INK, size: 11 },
@@ -85,8 +115,9 @@ export function figure(result, view, size) {
       dragmode: false,
       hovermode: "closest",
       hoverlabel: { bgcolor: "#0c141f", bordercolor: INK, font: { color: "#ffffff" } },
-      xaxis: { ...TIME_AXIS, ...ticks(view), range: [view.start_s, view.end_s] },
-      yaxis: { range: [0, 3.4], fixedrange: true, visible: false },
+      xaxis: { ...TIME_AXIS, ...ticks(view), range: [view.start_s, view.end_s], anchor: "free", position: 0 },
+      yaxis: { ...VALUE_AXIS, range: [0, 3.5], domain: [share, 1] },
+      ...Object.fromEntries(curves.map(({ axis }) => axis)),
     },
     config: CONFIG,
   };

@@ -13,7 +13,7 @@ function isTaken({ target, key }) {
   return key === " " && target.matches("button, summary");
 }
 
-export function connectKeys(player, jumps, parts) {
+export function connectKeys(player, elements, editor, parts) {
   const move = (direction) => (event) =>
     event.shiftKey || !player.times_s.length ? player.seek(player.position_s + direction) : player.step(direction);
   const actions = {
@@ -23,9 +23,13 @@ export function connectKeys(player, jumps, parts) {
     arrowright: move(1),
     home: () => player.seek(0),
     end: () => player.seek(player.duration_s),
-    p: () => jumps.loopNeighbour(-1),
-    n: () => jumps.loopNeighbour(1),
-    escape: () => player.setLoop(null),
+    p: () => elements.loopNeighbour(-1),
+    n: () => elements.loopNeighbour(1),
+    escape: () => (player.loop ? player.setLoop(null) : editor.close()),
+    c: () => editor.openNearest(),
+    a: () => parts.addJump.click(),
+    t: () => editor.setEndHere("takeoff_s"),
+    l: () => editor.setEndHere("landing_s"),
     "-": () => changeSpeed(parts.speeds, -1),
     "+": () => changeSpeed(parts.speeds, 1),
     "=": () => changeSpeed(parts.speeds, 1),

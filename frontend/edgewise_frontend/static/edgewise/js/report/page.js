@@ -6,8 +6,12 @@ import { listen } from "../lib/live.js";
 import { openMenu } from "../videos/menu.js";
 import { isBusy, jobStatus } from "../videos/status.js";
 import { connectControls } from "./controls.js";
-import { JumpList } from "./jumps.js";
+import { Editor } from "./editor.js";
+import { ElementList } from "./elements.js";
+import { connectHandles } from "./handles.js";
+import { KeyFrames } from "./key-frames.js";
 import { connectKeys } from "./keys.js";
+import { elementsOf } from "./names.js";
 import { Overlay } from "./overlay.js";
 import { connectPicker } from "./picker.js";
 import { Player } from "./player.js";
@@ -16,17 +20,25 @@ import { Timeline } from "./timeline.js";
 
 const parts = partsOf(document.getElementById("report"));
 let video = pageData("video");
+/** Which result is shown or on its way, and how many of its corrections. */
 let resultId = null;
+let revision = 0;
+let result = null;
 const url = `/api/videos/${video.id}/`;
 
 const player = new Player(parts.video);
 const overlay = new Overlay(player, parts);
 const timeline = new Timeline(player, parts);
-const jumps = new JumpList(player, parts);
+const keyFrames = new KeyFrames(player);
+const editor = new Editor(player, parts, url);
+const list = new ElementList(player, keyFrames, editor, parts);
 const showJob = jobStatus(parts.job);
-const showSlowMotion = connectSlowMotion(parts, (capture_fps) => change("PATCH", url, { capture_fps }));
+const showSlowMotion = connectSlowMotion(parts, (capture_fps) =>
+  capture_fps === video.capture_fps ? measureAgain() : change("PATCH", url, { capture_fps }),
+);
 
 const complain = (error) => say(parts.problem, error.message);
+const measureAgain = () => change("POST", `${url}measure/`);
 const leave = () => location.assign(parts.up.href);
 
 /** The outcome comes over the socket. */
@@ -37,15 +49,40 @@ function change(method, path, fields) {
 
 async function loadResult() {
   const wanted = (resultId = video.result_id);
-  const result = await persistently(() => api("GET", `${url}result/`));
+  revision = video.result_revision;
+  result = null;
+  const loaded = await persistently(() => api("GET", `${url}result/`));
   if (wanted !== resultId) return;
-  result.jumps.forEach((jump, i) => (jump.name = `Jump ${i + 1}`));
+  result = loaded;
   player.setLoop(null);
   player.setTimes(result.times_s);
   overlay.show(video.id, result);
-  jumps.show(result);
+  parts.outdated.hidden = Boolean(result.curves) || !video.can_edit;
+  await Promise.all([showElements({ newTrack: true }), catchUp()]);
+}
+
+function showElements({ newTrack }) {
+  const elements = elementsOf(result);
+  const canEdit = video.can_edit && Boolean(result.curves);
+  keyFrames.reset({ newTrack });
+  list.show(result, elements, canEdit);
+  editor.show(result, canEdit);
   showSlowMotion(video, result);
-  await timeline.show(result);
+  return timeline.show(result, elements);
+}
+
+/** Takes the part of the result that corrections change, unless a later one is already shown. */
+function showCorrected({ result_id, result_revision, curves, ...corrected }) {
+  if (!result || result_id !== resultId || result_revision <= revision) return;
+  revision = result_revision;
+  result = { ...result, ...corrected, curves: { ...result.curves, ...curves } };
+  showElements({ newTrack: false }).catch(complain);
+}
+
+/** Fetches what was corrected on another page. */
+async function catchUp() {
+  await editor.idle();
+  if (result && video.result_revision > revision) showCorrected(await persistently(() => api("GET", `${url}jumps/`)));
 }
 
 function showPicture() {
@@ -64,13 +101,16 @@ function show(latest) {
   parts.undo.hidden = !(video.can_edit && video.click_count);
   showJob(video);
   showPicture();
-  if (video.has_result && video.result_id !== resultId) loadResult().catch(complain);
-  if (video.has_result) return;
-  say(parts.noJumps, isBusy(video) ? "Still looking for jumps." : "This video has not been analysed.");
+  keyFrames.setVideo(video);
+  if (video.has_result) (video.result_id === resultId ? catchUp() : loadResult()).catch(complain);
+  else say(parts.noJumps, isBusy(video) ? "Still looking for jumps." : "This video has not been analysed.");
 }
 
 connectControls(player, parts);
-connectKeys(player, jumps, parts);
+connectKeys(player, list, editor, parts);
+connectHandles(player, editor, timeline, parts);
+editor.addEventListener("saved", ({ detail }) => showCorrected(detail));
+parts.measure.addEventListener("click", measureAgain);
 connectPicker(player, parts, (click) => change("POST", `${url}follow/`, click));
 parts.undo.addEventListener("click", () => change("DELETE", `${url}follow/`));
 parts.menu.addEventListener("click", () => openMenu(video, { onMoved: show, onDeleted: leave }));

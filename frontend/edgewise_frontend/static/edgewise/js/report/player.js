@@ -11,7 +11,7 @@ export class Player extends EventTarget {
   shown_s = 0;
   /** The playhead. During a seek it is ahead of the picture, so that quick steps add up. */
   position_s = 0;
-  /** The jump being repeated, or null. */
+  /** The element being repeated, or null. */
   loop = null;
 
   constructor(video) {
@@ -46,37 +46,45 @@ export class Player extends EventTarget {
 
   /** Going outside the loop ends it. */
   seek(time_s) {
-    if (this.loop && (time_s < this.loop.entry_s || time_s > this.loop.exit_s)) this.setLoop(null);
+    if (this.loop && (time_s < this.loop.start_s || time_s > this.loop.end_s)) this.setLoop(null);
     this.#go(clamp(time_s, 0, this.duration_s));
+  }
+
+  /** The timestamp of the frame nearest to `time_s`, or of the one so many `frames` on. */
+  frameNear(time_s, frames = 0) {
+    return this.times_s[clamp(nearestIndex(this.times_s, time_s) + frames, 0, this.times_s.length - 1)];
+  }
+
+  /** Where to seek for the frame that starts at `start_s`: on its very edge, rounding shows the one before. */
+  inside(start_s) {
+    return start_s + Math.min(0.004, (this.times_s[indexAt(this.times_s, start_s) + 1] - start_s) / 2 || 0.004);
   }
 
   /** Stops on the nearest frame: a take-off or a landing falls between two. */
   pauseAt(time_s) {
     this.video.pause();
-    this.seek(this.times_s[nearestIndex(this.times_s, time_s)]);
+    this.seek(this.frameNear(time_s));
   }
 
   step(frames) {
     if (this.times_s.length) this.pauseAt(this.times_s[clamp(this.frame + frames, 0, this.times_s.length - 1)]);
   }
 
-  setLoop(jump) {
-    this.loop = jump;
-    if (jump) this.#restartLoop();
+  setLoop(element, { restart = true } = {}) {
+    if (!element && !this.loop) return;
+    this.loop = element;
+    if (element && restart) this.#restartLoop();
     emit(this, "loop");
   }
 
   #restartLoop() {
-    this.#go(this.loop.entry_s);
+    this.#go(this.loop.start_s);
     this.play();
   }
 
   #go(time_s) {
-    const index = indexAt(this.times_s, time_s);
-    const start_s = this.times_s[index] ?? time_s;
-    // Aim inside the frame: on its very edge, rounding makes browsers show the one before.
-    const inside_s = Math.min(0.004, (this.times_s[index + 1] - start_s) / 2 || 0.004);
-    this.video.currentTime = start_s + inside_s;
+    const start_s = this.times_s[indexAt(this.times_s, time_s)] ?? time_s;
+    this.video.currentTime = this.inside(start_s);
     this.#move(start_s);
   }
 
@@ -91,6 +99,6 @@ export class Player extends EventTarget {
     emit(this, "frame");
     if (this.video.seeking) return;
     this.#move(mediaTime);
-    if (this.loop && !this.video.paused && mediaTime >= this.loop.exit_s) this.#restartLoop();
+    if (this.loop && !this.video.paused && mediaTime >= this.loop.end_s) this.#restartLoop();
   };
 }

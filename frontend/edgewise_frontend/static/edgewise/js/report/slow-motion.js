@@ -10,6 +10,17 @@ function source({ capture_fps, tagged_capture_fps }) {
   return capture_fps ? `Set by hand to ${rate(capture_fps)}. ${tag}` : tag;
 }
 
+/** The request for the capture rate, where jumps are too slow to be true. */
+function request({ can_edit }, { jumps }) {
+  const slowed = jumps.filter((jump) => jump.unknown_because === "slowed");
+  if (!slowed.length) return "";
+  const factor = Math.max(...slowed.map((jump) => jump.looks_slowed_by ?? 0));
+  const by = factor ? `, roughly ${factor.toFixed(factor < 2 ? 1 : 0)}×` : "";
+  const looks = `${slowed.length < jumps.length ? "Part of this" : "This"} video looks slowed${by}.`;
+  const ask = can_edit ? "Enter the rate that the camera recorded at" : "Your coach can enter the capture rate";
+  return `${looks} ${ask} to get air time, height and turning speed.`;
+}
+
 function speed({ slow_factor, capture_fps }) {
   if (slow_factor !== 1) return `slowed ${Number(slow_factor.toFixed(2))}×`;
   return capture_fps ? "none" : "not set";
@@ -31,9 +42,11 @@ export function connectSlowMotion({ slowMotion, slowFactor, slowSource, slowDoub
   });
   return (video, result) => {
     slowMotion.hidden = false;
-    say(slowDoubt, video.can_edit && doubt(video, result));
-    slowMotion.open ||= !slowDoubt.hidden || result.jumps.some((jump) => jump.unknown_because === "slowed");
-    slowFactor.textContent = speed(result.video);
+    const asked = request(video, result);
+    say(slowDoubt, asked || (video.can_edit && doubt(video, result)));
+    slowMotion.open ||= !slowDoubt.hidden;
+    slowMotion.classList.toggle("asking", Boolean(asked));
+    slowFactor.textContent = asked ? "capture rate needed" : speed(result.video);
     slowSource.textContent = `${source(video)} It plays at ${rate(result.video.frame_rate)}.`;
     slowForm.hidden = !video.can_edit;
     input.value = video.capture_fps ?? "";
