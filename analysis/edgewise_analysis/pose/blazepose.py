@@ -8,8 +8,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from edgewise_analysis.arrays import Floats, Image
-from edgewise_analysis.body.skeleton import MAIN_JOINTS
+from edgewise_analysis.arrays import Floats, Image, Indices
+from edgewise_analysis.body.skeleton import MAIN_JOINTS, MIRRORED
 from edgewise_analysis.pose import weights
 from edgewise_analysis.pose.appearance import sample_colours
 from edgewise_analysis.pose.estimator import Detection, Pose, Region
@@ -45,7 +45,9 @@ _ANCHORS = _anchors()
 class BlazePose:
     version = f"blazepose-full-{weights.LANDMARKS.sha256[:8]}"
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, contrary: bool = False) -> None:
+        """`contrary` shows the network each crop the other way round, for a second opinion."""
+        self._contrary = contrary
         weights.ensure_weights(folder)
         threads = min(cv2.getNumberOfCPUs(), MAX_THREADS)
         self._detector = Network(weights.DETECTOR.path(folder), ["Identity", "Identity_1"], (-1, 1), threads)
@@ -77,18 +79,24 @@ class BlazePose:
 
     def _locate(self, frame: Frame, region: Region) -> Pose:
         image = frame.crop(*region, LANDMARK_PX)
-        heatmaps, flat, presence, world = self._landmarks(_with_full_contrast(image))
-        rows = flat.reshape(-1, 5)
-        points, peaks = _refine(rows[_JOINT_ROWS, :2], heatmaps)
+        flip = _is_lighter_left(image) != self._contrary
+        shown = cv2.flip(image, 1).astype(np.uint8, copy=False) if flip else image
+        heatmaps, flat, presence, world = self._landmarks(_with_full_contrast(shown))
+        rows, joints = flat.reshape(-1, 5), _JOINT_ROWS[MIRRORED] if flip else _JOINT_ROWS
+        points, peaks = _refine(rows[joints, :2], heatmaps, joints)
+        ends, world_m = rows[[_CENTRE_ROW, _RIM_ROW], :2], world.reshape(-1, 3)[joints]
+        if flip:
+            points[:, 0], ends[:, 0] = LANDMARK_PX - points[:, 0], LANDMARK_PX - ends[:, 0]
+            world_m[:, 0] *= -1
         # Presence stays near 1 on a garbled pose; the heatmaps' peaks do not.
         sharpness = min(1.0, float(peaks[MAIN_JOINTS].mean()) / CLEAR_HEATMAP_PEAK)
         return Pose(
             time_s=frame.time_s,
-            region=_body_region(*region.to_picture(rows[[_CENTRE_ROW, _RIM_ROW], :2] / LANDMARK_PX)),
+            region=_body_region(*region.to_picture(ends / LANDMARK_PX)),
             confidence=float(_sigmoid(presence[0])) * sharpness,
             points=region.to_picture(points / LANDMARK_PX).astype(np.float32),
-            visibility=_sigmoid(rows[_JOINT_ROWS, 3]),
-            world_m=_turned(world.reshape(-1, 3)[_JOINT_ROWS], region),
+            visibility=_sigmoid(rows[joints, 3]),
+            world_m=_turned(world_m, region),
             colours=sample_colours(image, points),
         )
 
@@ -109,6 +117,13 @@ def _turned(world_m: Floats, region: Region) -> Floats:
     return world_m
 
 
+def _is_lighter_left(image: Image) -> bool:
+    """The network treats left and right a little differently. Every crop is shown to it with its lighter half on the
+    right, so that a video and its mirror image give the same poses, and clockwise skaters fare like the others."""
+    half = image.shape[1] // 2
+    return sum(cv2.sumElems(image[::4, :half])) > sum(cv2.sumElems(image[::4, half:]))
+
+
 def _with_full_contrast(image: Image) -> Image:
     """Stretches the levels around the body, for dim rinks and misted glass."""
     levels = np.sort(image[48:208:8, 80:176:8], axis=None)
@@ -117,12 +132,12 @@ def _with_full_contrast(image: Image) -> Image:
     return cv2.addWeighted(image, gain, image, 0, -gain * low).astype(np.uint8, copy=False)
 
 
-def _refine(points: Floats, heatmaps: Floats) -> tuple[Floats, Floats]:
+def _refine(points: Floats, heatmaps: Floats, rows: Indices) -> tuple[Floats, Floats]:
     """Moves each point to its heatmap's local centre of mass where that is clear, and gives the local peaks."""
     cell_px = LANDMARK_PX / HEATMAP_CELLS
     cells = (points / cell_px).astype(int).clip(_WINDOW[-1], HEATMAP_CELLS - 1 - _WINDOW[-1])
     xs, ys = cells[:, :1] + _WINDOW, cells[:, 1:] + _WINDOW
-    heat = _sigmoid(heatmaps[ys[:, :, None], xs[:, None, :], _JOINT_ROWS[:, None, None]]) + 1e-6
+    heat = _sigmoid(heatmaps[ys[:, :, None], xs[:, None, :], rows[:, None, None]]) + 1e-6
     peaks = heat.max(axis=(1, 2))
     moments = np.column_stack([(heat.sum(axis=1) * xs).sum(axis=1), (heat.sum(axis=2) * ys).sum(axis=1)])
     centres = moments / heat.sum(axis=(1, 2))[:, None] * cell_px

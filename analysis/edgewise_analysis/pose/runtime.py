@@ -50,7 +50,9 @@ class Network:
             self._local.request = self._compiled.create_infer_request()
         answer = self._local.request.infer(image[np.newaxis], share_inputs=True, share_outputs=True)
         outputs = [output[0] for output in answer.to_tuple()]
-        features = outputs.pop().ravel() if self._last_layers else None
+        if not self._last_layers:
+            return outputs
+        features = outputs.pop().ravel()
         return outputs + [np.vecdot(weights, features) + bias for weights, bias in self._last_layers]
 
 

@@ -11,6 +11,7 @@ from edgewise_analysis.body.skeleton import BONES, MIRRORED, Joint
 
 MIN_VISIBILITY = 0.5
 BY_FRAME = ("times_s", "points_px", "visibility", "world_m", "confidence", "background_px")
+_FLIP = np.array([-1, 1, 1], np.float32)
 
 
 @dataclass(frozen=True)
@@ -57,10 +58,10 @@ class PoseTrack:
         """As it would be for the video's mirror image."""
         return replace(
             self,
-            points_px=self.points_px[:, MIRRORED] * np.float32([-1, 1]) + np.float32([self.size_px[0], 0]),
+            points_px=self.points_px[:, MIRRORED] * _FLIP[:2] + np.array([self.size_px[0], 0], np.float32),
             visibility=self.visibility[:, MIRRORED],
-            world_m=self.world_m[:, MIRRORED] * np.float32([-1, 1, 1]),
-            background_px=self.background_px * (-1, 1),
+            world_m=self.world_m[:, MIRRORED] * _FLIP,
+            background_px=self.background_px * _FLIP[:2],
         )
 
     def between(self, start_s: float, end_s: float) -> "PoseTrack":
