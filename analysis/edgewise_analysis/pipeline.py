@@ -1,12 +1,11 @@
 """A video's way to its result. The command and the worker both call these two steps."""
 
-import math
 from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import version
 from typing import Any
 
-from edgewise_analysis.arrays import Floats
+from edgewise_analysis.arrays import rounded
 from edgewise_analysis.body.angles import hinge_angles_deg
 from edgewise_analysis.folders import model_folder
 from edgewise_analysis.pose.blazepose import BlazePose
@@ -53,15 +52,11 @@ def measure(video: VideoInfo, track: PoseTrack, *, sport: str, capture_fps: floa
             "capture_fps": capture_fps or video.capture_fps,
             "slow_factor": round(slow_factor, 4),
         },
-        "times_s": _rounded(track.times_s, 5),
-        "angles_deg": {name: _rounded(values, 1) for name, values in angles_deg.items()},
+        "times_s": rounded(track.times_s, 5),
+        "angles_deg": {name: rounded(values, 1) for name, values in angles_deg.items()},
         "jumps": [],
         "segments": [],
-        **analyser.measure(track, slow_factor),
+        **analyser.measure(track, slow_factor, rate_given=capture_fps is not None),
         "lost": [{"start_s": round(start, 5), "end_s": round(end, 5)} for start, end in track.lost_stretches_s()],
         "versions": {"edgewise": version("edgewise"), "pose": track.estimator, **analyser.versions},
     }
-
-
-def _rounded(values: Floats, digits: int) -> list[float | None]:
-    return [None if math.isnan(value) else value for value in values.astype(float).round(digits).tolist()]

@@ -14,8 +14,8 @@ class Analyser(Protocol):
     def count_elements(self, track: "PoseTrack", slow_factor: float) -> float:
         """How many of the sport's own movements a person makes, which tells the athlete from the bystanders."""
 
-    def measure(self, track: "PoseTrack", slow_factor: float) -> dict[str, Any]:
-        """The sport's part of the result."""
+    def measure(self, track: "PoseTrack", slow_factor: float, rate_given: bool) -> dict[str, Any]:
+        """The sport's part of the result. `rate_given` says that the slow factor is the user's word."""
 
 
 SPORTS = {"skating": "edgewise_analysis.skating"}

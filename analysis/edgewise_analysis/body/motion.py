@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from edgewise_analysis.arrays import Floats, interpolate
-from edgewise_analysis.body.skeleton import HIPS, MIRRORED, middle
+from edgewise_analysis.body.skeleton import HIPS, MIRRORED, SHOULDERS, middle
 
 GRAVITY_M_S2 = 9.81
 
@@ -32,8 +32,13 @@ class Motion:
         return replace(self, points_m=points_m)
 
 
+def height_m(air_time_s: float) -> float:
+    """How far a body rises in a flight that long."""
+    return GRAVITY_M_S2 * air_time_s**2 / 8
+
+
 def mirrored(points_m: Floats) -> Floats:
-    return points_m[:, MIRRORED] * (-1, 1, 1)
+    return points_m[:, MIRRORED] * np.array([-1, 1, 1], np.float32)
 
 
 def heading_rad(points_m: Floats) -> Floats:
@@ -47,5 +52,12 @@ def turned(points_m: Floats, angles_rad: Floats) -> Floats:
     """Each frame turned by its angle about the vertical through the hips."""
     hips = middle(points_m, HIPS)[:, None, :2]
     x, y = np.moveaxis(points_m[..., :2] - hips, -1, 0)
-    cos, sin = np.cos(angles_rad)[:, None], np.sin(angles_rad)[:, None]
+    cos, sin = (each(angles_rad).astype(points_m.dtype)[:, None] for each in (np.cos, np.sin))
     return np.stack([hips[..., 0] + cos * x - sin * y, hips[..., 1] + sin * x + cos * y, points_m[..., 2]], axis=-1)
+
+
+def facing_rad(camera_points: Floats) -> Floats:
+    """(T,) how far the torso is turned from the camera, anticlockwise. The axes are right, down and away."""
+    across = sum(camera_points[:, left] - camera_points[:, right] for left, right in (SHOULDERS, HIPS))
+    x, _, z = np.transpose(across)
+    return np.asarray(np.arctan2(z, x))

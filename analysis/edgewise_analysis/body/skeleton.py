@@ -1,6 +1,7 @@
 """The keypoints that every pose in Edgewise has, whichever estimator or motion capture gave it."""
 
 from enum import IntEnum
+from functools import cache
 
 import numpy as np
 
@@ -35,9 +36,10 @@ class Joint(IntEnum):
     RIGHT_TOE = 24
 
 
+@cache
 def pairs(*parts: str) -> list[int]:
     """The left and the right joint of each part: `pairs("hip", "knee")`."""
-    return [Joint[f"{side}_{part.upper()}"] for part in parts for side in ("LEFT", "RIGHT")]
+    return [Joint[f"{side}_{part.upper()}"].value for part in parts for side in ("LEFT", "RIGHT")]
 
 
 HIPS = pairs("hip")
@@ -69,7 +71,7 @@ BONES = [
 
 def middle(points: Floats, joints: list[int]) -> Floats:
     """The mean of some joints: (..., joints, D) to (..., D)."""
-    return points[..., joints, :].mean(axis=-2)
+    return np.asarray(sum(points[..., joint, :] for joint in joints)) / len(joints)
 
 
 def torso_length(points: Floats) -> Floats:

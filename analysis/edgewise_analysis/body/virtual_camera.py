@@ -6,33 +6,41 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from edgewise_analysis.arrays import Floats
+from edgewise_analysis.body.motion import heading_rad
 from edgewise_analysis.body.skeleton import HIPS, middle
 
 NEAREST_M = 2.5
 BODY_M = 1.7
+LEGS_CUT_OFF_SHARE = 0.03
 
 
 class Filmed(NamedTuple):
-    points: Floats  # (T, joints, 2) in picture heights from the middle, y down
+    points: Floats  # (T, joints, 3) in picture heights: right and down from the middle, and away from the hips
     background: Floats  # (T, 2) how far the camera's turning has shifted the scene
+    facing_rad: Floats  # (T,) how far the pelvis is turned from the camera, anticlockwise, counting whole turns
+    fps: float
 
 
 def drift(rng: np.random.Generator, shape: tuple[int, ...], frames: float) -> Floats:
     """Noise of unit size that changes over about `frames` along the first axis."""
+    if frames <= 1:
+        return 0.85 * rng.standard_normal(shape, dtype=np.float32)
     knots = rng.standard_normal((int(shape[0] / frames) + 3, *shape[1:]), dtype=np.float32)
     position = np.arange(shape[0]) / frames + rng.random()
     below = position.astype(int)
-    angle = ((position - below) * np.pi / 2).astype(np.float32).reshape(-1, *[1] * (len(shape) - 1))
-    return knots[below] * np.cos(angle) ** 2 + knots[below + 1] * np.sin(angle) ** 2
+    share = np.sin((position - below).astype(np.float32) * (np.pi / 2)).reshape(-1, *[1] * (len(shape) - 1)) ** 2
+    return knots[below] * (1 - share) + knots[below + 1] * share
 
 
-def project(points_m: Floats, camera_m: Floats, pan_rad: Floats, tilt_rad: Floats) -> Floats:
-    """A pinhole of unit focal length, turned by (T,) angles: (T, joints, 3) to (T, joints, 2), y down."""
-    x, y, z = np.moveaxis(points_m - camera_m, -1, 0)
-    pan, tilt = pan_rad[:, None], tilt_rad[:, None]
-    ahead, right = x * np.cos(pan) + y * np.sin(pan), x * np.sin(pan) - y * np.cos(pan)
-    depth, up = ahead * np.cos(tilt) + z * np.sin(tilt), z * np.cos(tilt) - ahead * np.sin(tilt)
-    return np.stack([right, -up], axis=-1) / np.maximum(depth, 0.5)[..., None]
+def camera_axes(pan_rad: Floats, tilt_rad: Floats) -> Floats:
+    """(T, 3, 3), which take row vectors from the world to a camera's right, down and away."""
+    cos_pan, sin_pan, cos_tilt, sin_tilt = np.cos(pan_rad), np.sin(pan_rad), np.cos(tilt_rad), np.sin(tilt_rad)
+    rows = [
+        [sin_pan, cos_pan * sin_tilt, cos_pan * cos_tilt],
+        [-cos_pan, sin_pan * sin_tilt, sin_pan * cos_tilt],
+        [np.zeros_like(pan_rad), -cos_tilt, sin_tilt],
+    ]
+    return np.ascontiguousarray(np.moveaxis(np.array(rows, np.float32), -1, 0))
 
 
 def film(points_m: Floats, fps: float, rng: np.random.Generator) -> Filmed:
@@ -41,12 +49,18 @@ def film(points_m: Floats, fps: float, rng: np.random.Generator) -> Filmed:
     camera_m = _place(hips_m, rng)
     x, y, z = (gaussian_filter1d(hips_m, fps * rng.uniform(0.1, 0.5), axis=0, mode="nearest") - camera_m).T
     distance_m = np.hypot(x, y)
-    zoom = distance_m.min() / BODY_M * rng.uniform(0.15, 0.7)
+    zoom = float(distance_m.min()) / BODY_M * rng.uniform(0.15, 0.7)
     shake = drift(rng, (len(x), 2), fps * rng.uniform(0.1, 0.6)) * rng.uniform(0, 0.02) / zoom
     pan, tilt = np.unwrap(np.arctan2(y, x)) + shake[:, 0], np.arctan2(z, distance_m) + shake[:, 1]
-    roll = rng.normal(0, 0.05)
-    to_picture = zoom * np.array([[np.cos(roll), np.sin(roll)], [-np.sin(roll), np.cos(roll)]])
-    return Filmed(project(points_m, camera_m, pan, tilt) @ to_picture, zoom * np.column_stack([pan, tilt]))
+    roll = rng.normal(0, 0.04)
+    rolled = np.array([[np.cos(roll), np.sin(roll), 0], [-np.sin(roll), np.cos(roll), 0], [0, 0, 1]], np.float32)
+    seen_m = (points_m - camera_m).astype(np.float32) @ (camera_axes(pan, tilt) @ rolled)
+    scale = zoom / np.maximum(seen_m[..., 2:], 0.5)
+    seen_m[..., 2] -= middle(seen_m, HIPS)[:, 2:]
+    points = seen_m * scale
+    if rng.random() < LEGS_CUT_OFF_SHARE:
+        points[..., 1] += 0.5 - rng.uniform(0, 0.65) * np.median(scale)
+    return Filmed(points, zoom * np.column_stack([pan, tilt]), heading_rad(points_m) - pan - np.pi, fps)
 
 
 def _place(hips_m: Floats, rng: np.random.Generator) -> Floats:
@@ -55,4 +69,4 @@ def _place(hips_m: Floats, rng: np.random.Generator) -> Floats:
     while np.linalg.norm(hips_m[:, :2] - centre_m - direction * distance_m, axis=1).min() < NEAREST_M:
         distance_m *= 1.3
     height_m = rng.uniform(0.6, 2.0) + (rng.random() < 0.3) * rng.uniform(0, 0.5) * distance_m
-    return np.append(centre_m + direction * distance_m, height_m)
+    return np.append(centre_m + direction * distance_m, height_m).astype(np.float32)

@@ -1,45 +1,77 @@
-"""Other bodies and other arm movements than the few that were captured."""
+"""Other bodies and other styles of movement than the few that were captured."""
 
 import numpy as np
+from scipy import ndimage
 
 from edgewise_analysis.arrays import Floats
 from edgewise_analysis.body.motion import heading_rad, turned
-from edgewise_analysis.body.skeleton import ARMS, FEET, HIPS, LEGS, SHOULDERS, Joint, middle, pairs
+from edgewise_analysis.body.skeleton import ARMS, FEET, HIPS, SHOULDERS, Joint, middle, pairs
+from edgewise_analysis.body.virtual_camera import drift
 
-_HEAD: list[int] = [Joint.NOSE, *pairs("ear")]
-UPPER_BODY = _HEAD + SHOULDERS + ARMS
+# Each part: what it hangs from, the range of its length beside the captured one, and how far it strays in radians.
+# The estimator draws hips narrower, and shins and necks shorter, than markers give them.
+_PARTS = {
+    "hip": (None, (0.6, 1.0), 0.05),
+    "shoulder": (None, (0.88, 1.12), 0.05),
+    "ear": ("shoulder", (0.75, 1.1), 0.1),
+    "elbow": ("shoulder", (0.85, 1.15), 0.2),
+    "wrist": ("elbow", (0.8, 1.1), 0.25),
+    "pinky": ("wrist", (1, 1), 0),
+    "index": ("wrist", (1, 1), 0),
+    "thumb": ("wrist", (1, 1), 0),
+    "knee": ("hip", (0.88, 1.1), 0.07),
+    "ankle": ("knee", (0.82, 1.06), 0.08),
+    "heel": ("ankle", (0.9, 1.5), 0.2),
+    "toe": ("ankle", (0.8, 1.25), 0.18),
+}
 
 
-def _carried_by(joints: list[int], roots: list[int]) -> list[int]:
-    """For left-right pairs of joints, the root on each one's side."""
-    return roots * (len(joints) // 2)
+def _bone_matrix() -> Floats:
+    """(joints, joints), from points about the hips to each one's bone."""
+    bones = np.eye(len(Joint), dtype=np.float32)
+    bones[Joint.NOSE, pairs("ear")] = -0.5
+    for part, (parent, _, _) in _PARTS.items():
+        if parent:
+            bones[pairs(part), pairs(parent)] = -1
+    return bones
 
 
-def reshaped(points_m: Floats, rng: np.random.Generator) -> Floats:
-    """With other proportions, around the same hips."""
-    torso, neck, arms, legs = rng.uniform(0.87, 1.15, 4)
-    shoulders, pelvis = rng.uniform(0.75, 1.3), rng.uniform(0.65, 1.15)
-    hips, chest = middle(points_m, HIPS)[:, None], middle(points_m, SHOULDERS)[:, None]
-    new_chest = hips + (chest - hips) * torso
-    result = points_m.copy()
-    result[:, HIPS] = hips + (points_m[:, HIPS] - hips) * pelvis
-    result[:, SHOULDERS] = new_chest + (points_m[:, SHOULDERS] - chest) * shoulders
-    result[:, _HEAD] = new_chest + (points_m[:, _HEAD] - chest) * neck
-    for limbs, roots, scale in ((ARMS, SHOULDERS, arms), (LEGS, HIPS, legs)):
-        carriers = _carried_by(limbs, roots)
-        result[:, limbs] = result[:, carriers] + (points_m[:, limbs] - points_m[:, carriers]) * scale
+_TO_BONES = _bone_matrix()
+_TO_POINTS = np.linalg.inv(_TO_BONES)
+
+
+def restyled(points_m: Floats, fps: float, rng: np.random.Generator) -> Floats:
+    """With other proportions and each limb held a little differently. The feet stay as near the ground."""
+    hips_m, heading = middle(points_m, HIPS)[:, None], heading_rad(points_m)
+    bones = _TO_BONES @ (points_m - hips_m)
+    scales, strays = np.ones((2, len(Joint), 1), np.float32)
+    strays[Joint.NOSE] = 0.3
+    for part, (_, lengths, stray_rad) in _PARTS.items():
+        scales[pairs(part)], strays[pairs(part)] = rng.uniform(*lengths), stray_rad
+    habits = drift(rng, bones.shape, fps * rng.uniform(0.3, 1.5)) * strays * rng.uniform(0.3, 1.3)
+    habits[:, HIPS[1]] = -habits[:, HIPS[0]]
+    habits[:, SHOULDERS] += habits[:, SHOULDERS[::-1]]
+    habits[:, SHOULDERS, 1] += np.array([1, -1]) * rng.uniform(-0.07, 0.07)
+    lengths_m = np.linalg.norm(bones, axis=-1, keepdims=True)
+    bones += turned(habits, heading) * lengths_m
+    bones *= scales * lengths_m / (np.linalg.norm(bones, axis=-1, keepdims=True) + 1e-6)
+    result = _TO_POINTS @ bones + hips_m
+    sunk_m = points_m[:, FEET, 2].min(axis=1) - result[:, FEET, 2].min(axis=1)
+    result[..., 2] += ndimage.gaussian_filter1d(sunk_m, fps * 0.1, mode="nearest")[:, None]
     return result
 
 
-def with_arms_of(points_m: Floats, donor_m: Floats) -> Floats:
-    """The arms move as the donor's do. Both have the same number of frames."""
+def with_arms_of(points_m: Floats, donor_m: Floats, share: float) -> Floats:
+    """The arms move partly as the donor's do. Both have the same number of frames."""
     donor_m = turned(donor_m, heading_rad(points_m) - heading_rad(donor_m))
-    shoulders = _carried_by(ARMS, SHOULDERS)
+    shoulders = SHOULDERS * (len(ARMS) // 2)
     result = points_m.copy()
-    result[:, ARMS] = points_m[:, shoulders] + donor_m[:, ARMS] - donor_m[:, shoulders]
+    result[:, ARMS] += share * (points_m[:, shoulders] + donor_m[:, ARMS] - donor_m[:, shoulders] - points_m[:, ARMS])
     return result
 
 
 def grounded(points_m: Floats) -> Floats:
-    """With the lowest foot on the ground in every frame."""
-    return points_m - points_m[:, FEET, 2].min(axis=1)[:, None, None] * np.array([0, 0, 1])
+    """With the lowest point on the ground in every frame."""
+    result = points_m.copy()
+    result[..., 2] -= points_m[..., 2].min(axis=1, keepdims=True)
+    return result

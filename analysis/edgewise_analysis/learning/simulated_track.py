@@ -1,42 +1,66 @@
-"""Filmed motion capture with the faults of the real tracker, as a pose track."""
+"""Filmed motion capture with the faults of the real tracker, as a pose track.
+
+The sizes here are set so that two simulated trackings disagree as real ones do: see `tracker_faults`.
+"""
 
 import numpy as np
 
 from edgewise_analysis.arrays import Floats, Mask
-from edgewise_analysis.body.motion import heading_rad
-from edgewise_analysis.body.skeleton import ARMS, FEET, HIPS, LEGS, MIRRORED, SHOULDERS, Joint, middle, torso_length
-from edgewise_analysis.body.virtual_camera import drift, film
+from edgewise_analysis.body.skeleton import (
+    ARMS,
+    FEET,
+    HIPS,
+    LEGS,
+    MIRRORED,
+    SHOULDERS,
+    Joint,
+    middle,
+    pairs,
+    torso_length,
+)
+from edgewise_analysis.body.virtual_camera import Filmed, drift
 from edgewise_analysis.pose.track import PoseTrack
 
-PICTURE_PX = np.array([1280.0, 720.0])
-# In torso lengths. On the rink clips the tracker and AlphaPose differ by 0.16 at the median joint.
-JITTER_RANGE = (0.02, 0.13)
+PICTURE_PX = np.array([1280.0, 720.0], np.float32)
+TORSO_M = 0.48  # the estimator gives everyone the same size
+JITTER = 0.0165  # of a shoulder in a usual clip, in torso lengths
+CLIP_SPREAD = 0.35  # of the logarithm of a clip's faults
+MURKY_SHARE = 0.08  # of clips, as dark or blurred as the worst real ones
+DEPTH_JITTER = 0.025
+FRONT_FOR_BACK_SHARE = 0.012
+LEGS_SWAPPED_SHARE = 0.034
+DROPOUT_SHARES = {0.0: 0.7, 0.01: 0.26, 0.12: 0.04}
 
-_JITTER_BY_JOINT = np.ones((len(Joint), 1))
-_JITTER_BY_JOINT[ARMS], _JITTER_BY_JOINT[FEET], _JITTER_BY_JOINT[HIPS + SHOULDERS] = 1.7, 1.3, 0.6
+_BY_JOINT = np.ones((len(Joint), 1), np.float32)
+_BY_JOINT[ARMS], _BY_JOINT[pairs("elbow")], _BY_JOINT[pairs("knee")] = 3.2, 2.0, 1.2
+_BY_JOINT[FEET], _BY_JOINT[pairs("ankle")], _BY_JOINT[HIPS] = 1.8, 1.5, 0.8
 
 
-def simulate_track(points_m: Floats, fps: float, rng: np.random.Generator) -> PoseTrack:
-    count = len(points_m)
-    points, background = film(points_m, fps, rng)
-    # Blur grows with turning speed: 0 when gliding, 1 from three turns a second.
-    blur = np.minimum(np.abs(np.gradient(heading_rad(points_m))) * fps / (6 * np.pi), 1.0)
-    torso = float(np.median(torso_length(points)))
-    points = _jittered(_confused(points, blur, fps, rng), torso, blur, fps, rng)
-    points = points * PICTURE_PX[1] + PICTURE_PX / 2
-    torso_px = torso * PICTURE_PX[1]
-    if rng.random() < 0.04:
-        points = _closed_in(points, torso_px, fps, rng)
-    points[
-        _spells(rng.choice([0.0, 0.02, 0.15], p=[0.6, 0.3, 0.1]) * (0.5 + blur), fps * rng.uniform(0.03, 0.3), rng)
-    ] = np.nan
+def simulate_track(filmed: Filmed, rng: np.random.Generator) -> PoseTrack:
+    count, fps = len(filmed.points), filmed.fps
+    hips, sizes = middle(filmed.points, HIPS)[:, None], torso_length(filmed.points)[:, None, None]
+    body = (filmed.points - hips) / sizes
+    blur = np.minimum(np.abs(np.gradient(filmed.facing_rad)) * fps / (10 * np.pi), 1.0) ** 2
+    # The estimator knows upright people best: 1 for those, 2.2 for a level torso.
+    strain = 1 + 1.2 * np.clip(1.4 * (0.85 + middle(body, SHOULDERS)[:, 1]), 0, 1)
+    murk = 2.2 if rng.random() < MURKY_SHARE else 1.0
+    trouble = (murk * np.exp(rng.normal(0, CLIP_SPREAD)) * strain * (1 + 0.6 * blur)).astype(np.float32)
+    body = _jittered(_confused(_misjudged(body, trouble, blur, fps, rng), trouble, fps, rng), trouble, fps, rng)
+    points: Floats = (hips + body * sizes)[..., :2] * PICTURE_PX[1] + PICTURE_PX / 2
+    torso_px = float(sizes.mean() * PICTURE_PX[1])
+    if (below := points[..., 1:] > PICTURE_PX[1]).any():
+        # What has left the picture, the estimator makes up.
+        points = points + drift(rng, points.shape, fps * 0.1) * torso_px * 0.3 * below
+    dropouts = rng.choice(list(DROPOUT_SHARES), p=list(DROPOUT_SHARES.values()))
+    lost = _spells(dropouts * trouble, fps * rng.uniform(0.03, 0.3), rng)
+    points[lost] = body[lost] = np.nan
     return PoseTrack(
         times_s=np.arange(count) / fps,
         points_px=points,
-        visibility=np.ones((count, len(Joint))),
-        world_m=np.full((count, len(Joint), 3), np.nan),
+        visibility=np.ones((count, len(Joint)), np.float32),
+        world_m=(body - middle(body, HIPS)[:, None]) * TORSO_M,
         confidence=np.ones(count),
-        background_px=_as_estimated(background * PICTURE_PX[1], torso_px, fps, rng),
+        background_px=_as_estimated(filmed.background * PICTURE_PX[1], torso_px, fps, rng),
         cuts_s=np.empty(0),
         size_px=PICTURE_PX,
         estimator="simulated",
@@ -49,46 +73,49 @@ def _spells(share: Floats, frames: float, rng: np.random.Generator) -> Mask:
     return rng.random(spell[-1] + 1)[spell] < share
 
 
-def _confused(points: Floats, blur: Floats, fps: float, rng: np.random.Generator) -> Floats:
-    """Left for right, one limb drawn on the other, and a fast turn taken for a body that faces the camera."""
-    points = points.copy()
-    share = rng.uniform(0, 0.4) * (0.25 + blur)
-    for joints in (np.arange(len(Joint)), np.array(LEGS)):
-        rows = np.flatnonzero(_spells(share, fps * 0.1, rng))
-        points[np.ix_(rows, joints)] = points[np.ix_(rows, MIRRORED[joints])]
-    for joints in (np.array(ARMS), np.array(LEGS)):
-        rows, side = np.flatnonzero(_spells(share / 3, fps * 0.08, rng)), joints[rng.integers(2) :: 2]
-        points[np.ix_(rows, side)] = points[np.ix_(rows, MIRRORED[side])]
-    missed = (rng.uniform(0, 0.8) * blur)[:, None]
-    for left, right in (SHOULDERS, HIPS):
-        half = (points[:, left, :1] - points[:, right, :1]) / 2
-        widen = missed * (np.copysign(0.7 * np.abs(half).max(), half) - half)
-        points[:, left, :1] += widen
-        points[:, right, :1] -= widen
-    return points
+def _misjudged(body: Floats, trouble: Floats, blur: Floats, fps: float, rng: np.random.Generator) -> Floats:
+    """Turned a little wrongly, with a depth that is flattened or deepened, and that leans."""
+    wrong_rad = drift(rng, trouble.shape, fps * 0.06) * (0.06 + 0.2 * blur.astype(np.float32)) * trouble
+    cos, sin = np.cos(wrong_rad)[:, None], np.sin(wrong_rad)[:, None]
+    x, y, z = np.moveaxis(body, -1, 0)
+    lean = rng.normal(0.05, 0.08) + 0.05 * drift(rng, (len(body), 1), fps * 0.3)
+    depth = (sin * x + cos * z) * rng.uniform(0.75, 1.1) + lean * y
+    return np.stack([cos * x - sin * z, y, depth], axis=-1)
 
 
-def _jittered(points: Floats, torso: float, blur: Floats, fps: float, rng: np.random.Generator) -> Floats:
-    count = len(points)
-    size = np.exp(rng.uniform(*np.log(JITTER_RANGE))) * (1 + rng.uniform(0, 1) * blur[:, None, None])
-    quick, slow = (drift(rng, points.shape, max(1.0, fps * seconds)) for seconds in (0.03, 0.25))
+def _confused(body: Floats, trouble: Floats, fps: float, rng: np.random.Generator) -> Floats:
+    """The front taken for the back, one leg for the other, one limb drawn on the other, or another pose altogether."""
+    often = trouble**1.5
+    mistaken = np.minimum(FRONT_FOR_BACK_SHARE * trouble**2.3, 0.4)
+    backwards = _spells(mistaken, fps * rng.uniform(0.03, 0.15), rng)
+    body[backwards] = body[backwards][:, MIRRORED] * (1, 1, -1)
+    legs, arms = np.array(LEGS), np.array(ARMS)
+    for joints, share, lasts_s in (
+        (legs, LEGS_SWAPPED_SHARE, rng.uniform(0.05, 0.3)),
+        (arms, 0.005, 0.08),
+        (legs[rng.integers(2) :: 2], 0.015, 0.08),
+        (arms[rng.integers(2) :: 2], 0.04, 0.1),
+    ):
+        rows = np.flatnonzero(_spells(np.minimum(share * often, 0.4), fps * lasts_s, rng))[:, None]
+        body[rows, joints] = body[rows, MIRRORED[joints]]
+    garbled = np.flatnonzero(_spells(np.minimum(0.0015 * trouble**3, 0.15), fps * 0.06, rng))
+    others = body[rng.integers(len(body), size=len(garbled))] * rng.uniform(0.5, 1.1, (len(garbled), 1, 3))
+    body[garbled] = others + rng.normal(0, 0.15, others.shape) + rng.normal(0, 0.2, (len(garbled), 1, 3))
+    return body
+
+
+def _jittered(body: Floats, trouble: Floats, fps: float, rng: np.random.Generator) -> Floats:
+    count = len(body)
+    quick, slow = (drift(rng, body.shape, fps * seconds) for seconds in (0.02, 0.25))
     # Errors have heavy tails: most frames are close and a few are far off.
-    tails = np.exp(0.5 * drift(rng, (count, len(Joint), 1), max(1.0, fps * 0.06)))
-    whole_body = 0.5 * drift(rng, (count, 1, 2), max(1.0, fps * 0.04))
-    bias = rng.normal(0, 0.03, points.shape[1:])
-    points = points + torso * (bias + size * ((quick + slow) * tails * _JITTER_BY_JOINT * 0.7 + whole_body))
-    garbled = _spells(np.full(count, rng.choice([0.0, 0.02, 0.08])), fps * 0.07, rng)
-    hips = middle(points[garbled], HIPS)[:, None]
-    shrunk = (points[garbled] - hips) * rng.uniform(0.5, 1.1, (len(hips), 1, 2))
-    points[garbled] = hips + shrunk + torso * 0.3 * (quick[garbled] + whole_body[garbled])
-    return points
-
-
-def _closed_in(points: Floats, torso_px: float, fps: float, rng: np.random.Generator) -> Floats:
-    """The legs leave the bottom of the picture, and the estimator makes them up."""
-    points = points + np.array([0, PICTURE_PX[1] - np.median(points[:, HIPS, 1]) - torso_px * rng.uniform(0, 1.3)])
-    made_up = drift(rng, points.shape, max(1.0, fps * 0.1)) * torso_px * 0.3
-    return points + made_up * (points[..., 1:] > PICTURE_PX[1])
+    tails = np.exp(0.6 * drift(rng, (count, len(Joint), 1), fps * 0.08))
+    sizes = np.array([JITTER, JITTER, DEPTH_JITTER], np.float32)
+    own = (0.7 * quick + 0.7 * slow) * tails * (_BY_JOINT * sizes)
+    shift = drift(rng, (count, 1, 3), fps * 0.06) * tails[:, :1] ** 1.5 * trouble[:, None, None]
+    shared = JITTER * (0.6 * shift + 0.3 * body * quick[:, :1, :1])
+    # What the estimator gets wrong in the same way every time shows in no comparison with itself.
+    habit = drift(rng, body.shape, fps * 2) * (_BY_JOINT**0.5 * sizes * (0.8, 0.8, 1.6)).astype(np.float32)
+    return body + habit + (own + shared) * trouble[:, None, None]
 
 
 def _as_estimated(background_px: Floats, torso_px: float, fps: float, rng: np.random.Generator) -> Floats:
@@ -96,4 +123,4 @@ def _as_estimated(background_px: Floats, torso_px: float, fps: float, rng: np.ra
     count = len(background_px)
     steps = np.diff(background_px, axis=0, prepend=background_px[:1])
     steps[_spells(np.full(count, rng.choice([0.0, 0.3, 1.0], p=[0.65, 0.2, 0.15])), fps * 0.2, rng)] = 0
-    return np.cumsum(steps + drift(rng, (count, 2), max(1.0, fps / 15)) * torso_px * rng.uniform(0, 0.6) / fps, axis=0)
+    return np.cumsum(steps + drift(rng, (count, 2), fps / 15) * torso_px * rng.uniform(0, 0.6) / fps, axis=0)

@@ -1,39 +1,67 @@
-"""Figure skating's part of a result."""
+"""From a pose track to figure skating's findings."""
 
 import hashlib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from edgewise_analysis.pose.track import PoseTrack
-from edgewise_analysis.skating.flight import flight_measurements
-from edgewise_analysis.skating.phases import Jump
-from edgewise_analysis.skating.timeline import WEIGHTS, find_jumps, load_network
+from edgewise_analysis.skating.description import described
+from edgewise_analysis.skating.findings import Entry, findings
+from edgewise_analysis.skating.jumps import Jump, jumps_in
+from edgewise_analysis.skating.network import TimelineNetwork
+from edgewise_analysis.skating.slow_motion import with_slowed_jumps
+from edgewise_analysis.skating.spins import spins_in
+from edgewise_analysis.skating.timeline import curves_of, read
+
+WEIGHTS = Path(__file__).with_name("weights")
+FLYING_ENTRY_S = 0.4
 
 
 class SkatingAnalyser:
-    def __init__(self, weights: Path) -> None:
-        self._network = load_network(weights)
-        self.versions = {"timeline": hashlib.sha256(weights.read_bytes()).hexdigest()[:8]}
+    def __init__(self, networks: Sequence[TimelineNetwork], version: str = "") -> None:
+        self._networks = networks
+        self.versions = {"timeline": version}
 
     def count_elements(self, track: PoseTrack, slow_factor: float) -> float:
-        return sum(jump.confidence for jump in find_jumps(self._network, track, slow_factor))
+        return sum(jump.presence for jump in jumps_in(read(self._networks[:1], track, slow_factor)))
 
-    def measure(self, track: PoseTrack, slow_factor: float) -> dict[str, Any]:
-        jumps = find_jumps(self._network, track, slow_factor)
-        return {
-            "jumps": [_described(jump) | flight_measurements(jump, track, slow_factor) for jump in jumps],
-            "segments": [
-                {"start_s": round(start_s, 3), "end_s": round(end_s, 3), "label": phase.name.lower()}
-                for jump in jumps
-                for phase, (start_s, end_s) in jump.spans_s().items()
-                if end_s > start_s
-            ],
-        }
+    def measure(self, track: PoseTrack, slow_factor: float, rate_given: bool = False) -> dict[str, Any]:
+        reading = read(self._networks, track, slow_factor)
+        jumps = with_slowed_jumps(jumps_in(reading), self._networks, track, slow_factor, rate_given)
+        curves = curves_of(reading)
+        # A slowed jump turns as evenly as a spin, and the leap into a flying spin is no jump.
+        slowed = [jump for jump in jumps if jump.slowed > 1]
+        spins = [spin for spin in spins_in(reading, curves, track.cuts_s) if not any(_meet(j, spin, 0) for j in slowed)]
+        jumps = [jump for jump in jumps if not any(_meet(jump, spin, FLYING_ENTRY_S * slow_factor) for spin in spins)]
+        for start_s, end_s in _slowed_stretches_s(jumps):
+            curves.forget(start_s, end_s)
+        entries = [described(jump, curves, track, slow_factor) for jump in jumps]
+        return findings(entries, spins, curves, track, slow_factor)
 
 
-def _described(jump: Jump) -> dict[str, Any]:
-    return {name: round(value, 3) for name, value in vars(jump).items()} | {"type": None, "rotations": None}
+def _meet(jump: Jump, spin: Entry, within_s: float) -> bool:
+    return bool(spin["start_s"] < jump.landing_s + within_s and jump.takeoff_s < spin["end_s"])
+
+
+def _slowed_stretches_s(jumps: list[Jump]) -> list[tuple[float, float]]:
+    """Slow motion may reach from a slowed jump up to the nearest jump that is not."""
+    return [
+        (
+            max((each.exit_s for each in jumps[:index] if each.slowed == 1), default=-np.inf),
+            min((each.entry_s for each in jumps[index:] if each.slowed == 1), default=np.inf),
+        )
+        for index, jump in enumerate(jumps)
+        if jump.slowed > 1
+    ]
+
+
+def load_networks(folder: Path) -> list[TimelineNetwork]:
+    return [TimelineNetwork.load(file) for file in sorted(folder.glob("*.safetensors"))]
 
 
 def load() -> SkatingAnalyser:
-    return SkatingAnalyser(WEIGHTS)
+    contents = b"".join(file.read_bytes() for file in sorted(WEIGHTS.glob("*.safetensors")))
+    return SkatingAnalyser(load_networks(WEIGHTS), hashlib.sha256(contents).hexdigest()[:8])

@@ -4,15 +4,22 @@ import numpy as np
 from scipy import ndimage
 
 from edgewise_analysis.arrays import Floats, interpolate
-from edgewise_analysis.body.skeleton import HIPS, MAIN_JOINTS, SHOULDERS, body_length, middle, pairs
+from edgewise_analysis.body.motion import facing_rad
+from edgewise_analysis.body.skeleton import FEET, HIPS, MAIN_JOINTS, SHOULDERS, Joint, body_length, middle, pairs
 from edgewise_analysis.pose.track import PoseTrack
 
 RATE_HZ = 30.0
-CHANNELS = 39
 MAX_GAP_S = 0.15  # a longer stretch without a pose is left empty
 SIZE_WINDOW_S = 1.0
+BODY_LENGTH = 3.0  # torso plus leg, in the features' unit
+ESTIMATED_BODY_M = 1.25  # the estimator gives everyone this length
 
-_PAIRS = np.array(MAIN_JOINTS).reshape(-1, 2)
+JOINTS = [Joint.NOSE, *MAIN_JOINTS, *pairs("heel", "toe")]
+POSE_2D = slice(0, 2 * len(JOINTS))  # about the hips
+POSE_3D = slice(POSE_2D.stop, POSE_2D.stop + 3 * len(JOINTS) + 3)  # turned to face one way; then how it was turned
+MOTION = slice(POSE_3D.stop, POSE_3D.stop + 13)  # through the picture, and how well it was seen
+CHANNELS = MOTION.stop
+SEEN = CHANNELS - 1
 
 
 def step_times_s(track: PoseTrack, slow_factor: float) -> Floats:
@@ -29,7 +36,7 @@ def features(track: PoseTrack, slow_factor: float = 1.0) -> Floats:
     feet_in_picture = track.in_picture()[:, pairs("ankle")].mean(axis=1)
     frame_s = track.frame_s
     reach_s = max(MAX_GAP_S * slow_factor / 2, 0.6 * frame_s)
-    frames_a_step = round(slow_factor / RATE_HZ / max(frame_s, 1e-6))
+    frames_a_step = slow_factor / RATE_HZ / max(frame_s, 1e-6)
     for shot in np.split(frames, np.searchsorted(track.times_s[frames], track.cuts_s)):
         if not len(shot):
             continue
@@ -37,47 +44,46 @@ def features(track: PoseTrack, slow_factor: float = 1.0) -> Floats:
         steps = np.arange(*np.searchsorted(steps_s, [times_s[0] - reach_s, times_s[-1] + reach_s]))
         if len(steps) < 2:
             continue
-        points = track.points_px[shot]
-        per_frame = np.column_stack(
-            [_posture(points), _height(points, track.background_px[shot]), feet_in_picture[shot]]
-        )
+        per_frame = _per_frame(track.points_px[shot], track.world_m[shot], track.background_px[shot])
         # Frames that come faster than the steps are averaged, not skipped.
-        if frames_a_step > 1:
-            per_frame = ndimage.uniform_filter1d(per_frame, frames_a_step | 1, axis=0, mode="nearest")
-        size = interpolate(steps_s[steps], times_s, body_length(points))
-        shot_features = _scaled(interpolate(steps_s[steps], times_s, per_frame), size)
+        if frames_a_step > 1.5:
+            per_frame = ndimage.gaussian_filter1d(per_frame, 0.33 * frames_a_step, axis=0, mode="nearest")
         nearest = np.interp(steps_s[steps], times_s, np.arange(len(shot))).round().astype(int)
-        known = np.abs(times_s[nearest] - steps_s[steps]) <= reach_s
-        result[steps[known]] = shot_features[known]
+        off_s = np.abs(times_s[nearest] - steps_s[steps])
+        sight = [feet_in_picture[shot[nearest]], off_s * RATE_HZ / slow_factor]
+        sight += [np.full(len(steps), value) for value in (min(1 / frames_a_step, 3.0) - 1, 1.0)]
+        shot_features = np.column_stack([*_scaled(interpolate(steps_s[steps], times_s, per_frame)), *sight])
+        result[steps[off_s <= reach_s]] = shot_features[off_s <= reach_s]
     return result
 
 
-def _posture(points: Floats) -> Floats:
-    """(T, 34) about the hips. The estimator often swaps left and right, so only the last two tell them apart."""
-    centred = points - middle(points, HIPS)[:, None]
-    left, right = centred[:, _PAIRS[:, 0]], centred[:, _PAIRS[:, 1]]
-    centres, spans = (left + right) / 2, left - right
-    slants = spans.prod(axis=-1) / (np.linalg.norm(spans, axis=-1) + 1e-6)
-    facing = [points[:, pair[0], 0] - points[:, pair[1], 0] for pair in (SHOULDERS, HIPS)]
-    head = middle(centred, pairs("ear"))
-    return np.column_stack(
-        [centres.reshape(len(points), -1), np.abs(spans).reshape(len(points), -1), slants, head, *facing]
-    )
+def _per_frame(points: Floats, world_m: Floats, background: Floats) -> Floats:
+    """(T, values) in pixels, but for the last two: the facing in radians and the size."""
+    size, facing = body_length(points), np.unwrap(facing_rad(world_m))
+    centred = points[:, JOINTS] - middle(points, HIPS)[:, None]
+    x, y = np.moveaxis(centred, -1, 0)
+    z = world_m[:, JOINTS, 2] * (size[:, None] / ESTIMATED_BODY_M)
+    cos, sin = np.cos(facing)[:, None], np.sin(facing)[:, None]
+    torso = middle(points, HIPS + SHOULDERS)
+    lowest = np.column_stack([points[:, joints, 1].max(axis=1) for joints in (pairs("ankle"), FEET)])
+    places = [torso, torso - background, lowest - background[:, 1:]]
+    poses = [centred.reshape(len(points), -1), cos * x + sin * z, y, cos * z - sin * x]
+    return np.column_stack([*poses, *places, facing, size]).astype(np.float32)
 
 
-def _height(points: Floats, background: Floats) -> Floats:
-    """(T, 3) down the picture: the torso as filmed, then torso and lower foot without the camera's tilting."""
-    torso = middle(points, HIPS + SHOULDERS)[:, 1]
-    foot = points[:, pairs("ankle"), 1].max(axis=1)
-    return np.column_stack([torso, torso - background[:, 1], foot - background[:, 1]])
-
-
-def _scaled(values: Floats, size: Floats) -> Floats:
+def _scaled(values: Floats) -> list[Floats]:
+    poses, places, facing, size = np.split(values, [-8, -2, -1], axis=1)
     window = round(SIZE_WINDOW_S * RATE_HZ) | 1
-    size = ndimage.uniform_filter1d(ndimage.median_filter(size, window, mode="nearest"), window // 2, mode="nearest")
-    posture, heights, feet_in_picture = np.split(values, [-4, -1], axis=1)
-    lengths = np.maximum(size, 1.0)[:, None]
-    speeds = np.gradient(heights, axis=0) * RATE_HZ / lengths
-    return np.column_stack(
-        [np.clip(3 * posture / lengths, -5, 5), np.clip(speeds, -4, 4), feet_in_picture, np.ones(len(size))]
-    )
+    size = ndimage.median_filter(size[:, 0], window, mode="nearest")
+    size = np.maximum(ndimage.uniform_filter1d(size, window // 2, mode="nearest"), 1.0)[:, None]
+    rates = np.gradient(np.column_stack([facing, places, size]), axis=0) * RATE_HZ
+    turning, speeds, nearing = rates[:, :1] / (4 * np.pi), rates[:, 1:-1] / size, 3 * rates[:, -1:] / size
+    heights = places[:, [3, 5]]
+    heights = 6 * (heights - ndimage.gaussian_filter1d(heights, RATE_HZ / 4, axis=0, mode="nearest")) / size
+    speeds[:, [0, 2]] /= 3  # across the picture everything is quicker
+    return [
+        np.clip(BODY_LENGTH * poses / size, -5, 5),
+        np.cos(facing),
+        np.sin(facing),
+        *(np.clip(each, -4, 4) for each in (turning, speeds, nearing, heights)),
+    ]

@@ -128,7 +128,8 @@ def _hint(where: Spot, video: "VideoInfo") -> "AthleteHint":
 
 def _summary(result: dict[str, Any]) -> str:
     jumps = result["jumps"]
-    parts = [f"{len(jumps)} jump{'' if len(jumps) == 1 else 's'}"]
+    counts = {"jump": len(jumps), "spin": len(result["spins"])}
+    parts = [f"{count} {name}{'s' * (count != 1)}" for name, count in counts.items() if count or name == "jump"]
     if lost_s := sum(stretch["end_s"] - stretch["start_s"] for stretch in result["lost"]):
         parts.append(f"athlete lost for {lost_s:.2f} s")
     if any(jump["unknown_because"] == "slowed" for jump in jumps):

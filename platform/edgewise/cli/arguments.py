@@ -17,7 +17,14 @@ def number_between(low: float, high: float, kind: Callable[[str], float] = float
     return number
 
 
-def add_data_folder(parser: argparse.ArgumentParser) -> None:
+def add_learning_folders(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--data", type=Path, default=Path("../shared/data"), metavar="DIR", help="the data sets (default: %(default)s)"
+    )
+    parser.add_argument(
+        "--work",
+        type=Path,
+        default=Path(".cache/learning"),
+        metavar="DIR",
+        help="keeps pose tracks, examples and checkpoints between runs (default: %(default)s)",
     )

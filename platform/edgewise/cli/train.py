@@ -1,25 +1,40 @@
-"""`edgewise train`: learn the jump timeline from motion capture."""
+"""`edgewise train`: learn the skating timeline from motion capture."""
 
 import argparse
 from pathlib import Path
 
-from edgewise.cli.arguments import Commands, add_data_folder, number_between
+from edgewise.cli.arguments import Commands, add_learning_folders, number_between
 
 
 def register(commands: Commands) -> None:
-    parser = commands.add_parser("train", help="train the jump timeline network")
-    add_data_folder(parser)
-    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the .safetensors file to write")
-    parser.add_argument("--steps", type=number_between(20, 10**7, int), default=6000, metavar="N")
+    parser = commands.add_parser("train", help="train the skating timeline's networks")
+    add_learning_folders(parser)
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="gets one .safetensors file a network")
+    parser.add_argument(
+        "--leave-out",
+        action="append",
+        choices=list("ABCD"),
+        help="train only the network that does without this FS-Jump3D skater; may be repeated (default: all four)",
+    )
+    parser.add_argument("--size", choices=["slim", "full"], default="slim", help="(default: %(default)s)")
+    parser.add_argument(
+        "--length",
+        type=number_between(0.002, 100),
+        default=1.0,
+        metavar="N",
+        help="examples and steps, as a multiple of the shipped weights'",
+    )
     parser.add_argument("--seed", type=number_between(0, 2**32, int), default=0, metavar="N")
-    parser.add_argument("--leave-out", choices=list("ABCD"), help="an FS-Jump3D skater to keep for evaluation")
     parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> int:
-    from edgewise_analysis.learning.training import Schedule
-    from edgewise_analysis.skating.learning.train import train_timeline
+    from edgewise_analysis.skating.learning.train import Recipe, trained
+    from edgewise_analysis.skating.network import Design
 
-    train_timeline(args.data, args.out, Schedule(args.steps, args.seed), args.leave_out)
-    print(args.out)
+    for skater in args.leave_out or "ABCD":
+        recipe = Recipe(Design(args.size, unseen_skater=skater), seed=args.seed).lengthened(args.length)
+        target = args.out / f"without-{skater.lower()}.safetensors"
+        trained(recipe, args.data, args.work).save(target)
+        print(target)
     return 0

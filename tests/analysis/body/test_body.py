@@ -6,9 +6,10 @@ from scipy.spatial.transform import Rotation
 
 from edgewise_analysis.arrays import interpolate, runs
 from edgewise_analysis.body.angles import flexion_deg, hinge_angles_deg
-from edgewise_analysis.body.motion import heading_rad, mirrored, turned
+from edgewise_analysis.body.motion import facing_rad, heading_rad, mirrored, turned
 from edgewise_analysis.body.skeleton import HIPS, Joint, body_length, middle
-from edgewise_analysis.body.virtual_camera import film, project
+from edgewise_analysis.body.virtual_camera import camera_axes, film
+from tests.analysis.tracks import standing
 
 seeds = st.integers(0, 2**32)
 
@@ -52,14 +53,22 @@ def test_a_mirror_image_swaps_left_and_right(seed):
 
 
 def test_a_camera_shows_up_as_up_and_right_as_right():
-    looking_along_y = project(np.array([[[1.0, 10, 2]]]), np.zeros(3), np.array([np.pi / 2]), np.zeros(1))
-    assert looking_along_y[0, 0] == pytest.approx([0.1, -0.2])
+    (looking_along_y,) = camera_axes(np.array([np.pi / 2]), np.zeros(1))
+    assert np.array([1.0, 10, 2]) @ looking_along_y == pytest.approx([1, -2, 10], abs=1e-5)
+
+
+@given(seeds)
+def test_the_facing_seen_in_a_film_turns_as_the_body_does(seed):
+    angles_rad = np.linspace(0, 9, 40)
+    filmed = film(turned(standing(40), angles_rad), 30, np.random.default_rng(seed))
+    assert np.cos(facing_rad(filmed.points) - filmed.facing_rad).min() > 0.98
+    assert filmed.facing_rad[-1] - filmed.facing_rad[0] == pytest.approx(9, abs=0.2)
 
 
 @given(seeds)
 def test_without_the_background_shift_a_filmed_rise_is_a_rise(seed):
     points_m = bodies(seed, frames=1) + np.linspace(0, 0.5, 30)[:, None, None] * (0, 0, 1)
-    points, background = film(points_m, 30, np.random.default_rng(seed))
+    points, background, *_ = film(points_m, 30, np.random.default_rng(seed))
     assert (np.diff(middle(points, HIPS)[:, 1] - background[:, 1]) < 0).all()
 
 

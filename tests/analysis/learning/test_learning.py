@@ -3,11 +3,10 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from safetensors.torch import load_file
 from scipy.spatial.transform import Rotation
 
 from edgewise_analysis.learning import training
-from edgewise_analysis.learning.metrics import Score, overlap, score
+from edgewise_analysis.learning.metrics import Score, frame_accuracy, labelled_score, overlap, score
 from edgewise_analysis.learning.mocap import forward_kinematics
 
 spans = st.tuples(st.floats(0, 10), st.floats(0.01, 3)).map(lambda pair: (pair[0], sum(pair)))
@@ -31,29 +30,38 @@ def test_a_rotation_carries_the_joints_below_it():
     assert points[0] == pytest.approx(np.array([[0, 0, 5], [0, 1, 5], [-1, 1, 5]]), abs=1e-6)
 
 
-def doubling(rng):
-    value = rng.normal(size=1).astype(np.float32)
-    return value, 2 * value
-
-
 def test_an_interrupted_training_carries_on_to_the_same_weights(tmp_path, monkeypatch):
     monkeypatch.setattr(training, "CHECKPOINT_EVERY", 10)
     losses = []
 
     def train(name, stop_after=None):
-        def loss(outputs, targets):
+        def doubling(rng):
             if len(losses) == stop_after:
                 raise KeyboardInterrupt
-            losses.append(torch.nn.functional.mse_loss(outputs, targets))
+            values = torch.from_numpy(rng.normal(size=(24, 1))).float()
+            losses.append(torch.nn.functional.mse_loss(network(values), 2 * values))
             return losses[-1]
 
         losses.clear()
-        schedule = training.Schedule(steps=60, learning_rate=0.2)
-        training.train(lambda: torch.nn.Linear(1, 1), doubling, loss, schedule, tmp_path / name, {})
-        return load_file(tmp_path / name)["weight"].item()
+        torch.manual_seed(0)
+        network = torch.nn.Linear(1, 1)
+        training.train(network, doubling, training.Schedule(steps=60, learning_rate=0.2), tmp_path / name)
+        return network.weight.item()
 
     whole = train("whole")
     with pytest.raises(KeyboardInterrupt):
         train("resumed", stop_after=25)
     assert train("resumed") == whole == pytest.approx(2, abs=0.2)
     assert len(losses) == 40
+    assert train("resumed") == whole
+    assert not losses
+
+
+def test_a_span_counts_only_with_its_own_label():
+    clips = [([((0, 1), "2A"), ((5, 6), "3T")], [((0, 1), "2A"), ((5, 6), "2T")])]
+    assert labelled_score(clips, 0.5) == Score(right=1, invented=1, missed=1)
+    assert frame_accuracy(clips, 30) == 0.5
+
+
+def test_frame_accuracy_counts_the_marked_frames_alone():
+    assert frame_accuracy([([((0.5, 9), "2A")], [((0, 1), "2A")])], 30) == 0.5

@@ -1,1 +1,1 @@
-"""Training and evaluating the jump timeline."""
+"""Making training data for the timeline, and training it."""

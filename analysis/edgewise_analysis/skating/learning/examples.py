@@ -1,122 +1,118 @@
-"""An endless, seeded supply of labelled pose tracks to learn the timeline from."""
+"""Labelled windows of simulated pose tracks, made once and kept on disk for every training to draw from."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
+import torch
+from tqdm import tqdm
 
-from edgewise_analysis.arrays import Floats
-from edgewise_analysis.body.motion import Motion, mirrored
-from edgewise_analysis.learning.bodies import reshaped, with_arms_of
-from edgewise_analysis.learning.mocap import cmu_motions, hdm05_motions
+from edgewise_analysis.arrays import Floats, Indices, interpolate
+from edgewise_analysis.body.motion import mirrored
+from edgewise_analysis.body.virtual_camera import film
+from edgewise_analysis.learning.bodies import restyled, with_arms_of
 from edgewise_analysis.learning.simulated_track import simulate_track
-from edgewise_analysis.pose.track import PoseTrack
+from edgewise_analysis.skating import outputs
 from edgewise_analysis.skating.features import CHANNELS, RATE_HZ, features, step_times_s
-from edgewise_analysis.skating.learning import variations
-from edgewise_analysis.skating.learning.fs_jump3d import Trial, load_trials
-from edgewise_analysis.skating.phases import Jump, Phase
+from edgewise_analysis.skating.learning.fs_jump3d import SKATERS
+from edgewise_analysis.skating.learning.repertoire import Repertoire, repertoires
+from edgewise_analysis.skating.learning.routine import Routine
+from edgewise_analysis.skating.learning.targets import TARGETS, label_targets, no_targets, openness
+from edgewise_analysis.skating.network import WINDOW_STEPS
 
-WINDOW_STEPS = 160
-FRAME_RATES = {12.5: 0.08, 15.0: 0.1, 20.0: 0.05, 25.0: 0.17, 30.0: 0.5, 60.0: 0.1}
-SLOWED_SHARE = 0.1  # slow motion with no tag to say so
-# Clips whose description names a leap are neither skating jumps nor safely their opposite.
-_LEAVES_THE_GROUND = re.compile(r"jump|leap|hop|flip|jete|skip|twist|dive|360|270|180|^$", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Sources:
-    trials: Sequence[Trial]
-    jump_free: Sequence[Motion]
-
-    @classmethod
-    def load(cls, data: Path, leave_out: str | None = None) -> "Sources":
-        trials = [trial for trial in skating_trials(data) if trial.motion.person != leave_out]
-        clips = [*cmu_motions(data / "mocap/cmu.npz"), *hdm05_motions(data / "mocap/hdm05.npz")]
-        return cls(trials, [motion for text, motion in clips if not _LEAVES_THE_GROUND.search(text)])
-
-    def trial(self, rng: np.random.Generator) -> Trial:
-        return self.trials[int(rng.integers(len(self.trials)))]
-
-    def other(self, rng: np.random.Generator) -> Motion:
-        return self.jump_free[int(rng.integers(len(self.jump_free)))]
+FRAME_RATES = {10: 0.03, 12.5: 0.06, 15: 0.06, 20: 0.03, 24: 0.05, 25: 0.14, 30: 0.52, 60: 0.095, 120: 0.01, 240: 0.005}
+SLOWED_SHARE = 0.1  # with no tag to say so
+HURRIED_SHARE = 0.05  # as the search for strong slow motion sees footage that is not slowed
+CLOCKWISE_SHARE = 0.25
+CHUNK = 200
 
 
-def skating_trials(data: Path) -> list[Trial]:
-    return load_trials(data / "skating/fs_jump3d/trials.npz")
+def examples(data: Path, work: Path, count: int, seed: int) -> Floats:
+    """(count, WINDOW_STEPS, CHANNELS + TARGETS). The skaters take turns: see `rows_without`."""
+    path = work / f"examples-{count}-{seed}.npy"
+    if not path.exists():
+        work.mkdir(parents=True, exist_ok=True)
+        draft, starts = path.with_suffix(".draft"), range(0, count, CHUNK)
+        repertoires(data)  # A missing file is reported from here, not from a worker.
+        made = np.lib.format.open_memmap(draft, "w+", np.float16, (count, WINDOW_STEPS, CHANNELS + TARGETS))
+        with ProcessPoolExecutor(torch.get_num_threads()) as pool:
+            chunks = pool.map(_chunk, [(data, seed, range(start, min(start + CHUNK, count))) for start in starts])
+            for start, chunk in zip(tqdm(starts, "examples", mininterval=2), chunks, strict=True):
+                made[start : start + CHUNK] = chunk
+        made.flush()
+        draft.replace(path)
+    stored: Floats = np.load(path, mmap_mode="r")
+    return stored
 
 
-def window(sources: Sources, rng: np.random.Generator) -> tuple[Floats, Floats]:
-    """Features (WINDOW_STEPS, CHANNELS) and phase probabilities, from one or more clips cut together."""
-    inputs: list[Floats] = []
-    targets: list[Floats] = []
-    while sum(map(len, inputs)) < WINDOW_STEPS:
-        track, jumps = _clip(sources, rng)
-        inputs.append(features(track))
-        targets.append(phase_targets(jumps, step_times_s(track, 1.0)))
-        if rng.random() < 0.6:
-            lost = rng.integers(1, 40)
-            inputs.append(np.zeros((lost, CHANNELS)))
-            targets.append(phase_targets([], np.zeros(lost)))
-    start = rng.integers(sum(map(len, inputs)) - WINDOW_STEPS + 1)
-    steps, phases = (
-        np.concatenate(each)[start : start + WINDOW_STEPS].astype(np.float32) for each in (inputs, targets)
-    )
-    return steps, phases
+def rows_without(skater: str, count: int) -> Indices:
+    return np.flatnonzero(np.resize(list(SKATERS), count) != skater)
 
 
-def phase_targets(jumps: Sequence[Jump], times_s: Floats) -> Floats:
-    """(steps, phases). Each change is a ramp two steps long, which lets the network place it between steps."""
-    targets = np.zeros((len(times_s), len(Phase)))
-    for jump in jumps:
-        for phase, span_s in jump.spans_s().items():
-            begun, ended = (np.clip((times_s - edge_s) * RATE_HZ / 2 + 0.5, 0, 1) for edge_s in span_s)
-            targets[:, phase] += begun - ended
-    targets[:, Phase.NONE] = 1 - targets.sum(axis=1)
-    return targets
+def _chunk(job: tuple[Path, int, range]) -> Floats:
+    data, seed, rows = job
+    styles = list(repertoires(data).values())
+    return np.array([window(styles[row % len(SKATERS)], np.random.default_rng([seed, row])) for row in rows], "f2")
 
 
-def _clip(sources: Sources, rng: np.random.Generator) -> tuple[PoseTrack, list[Jump]]:
-    trial = _movement(sources, rng)
-    motion = trial.motion
-    pace = rng.uniform(0.35, 0.75) if rng.random() < SLOWED_SHARE else rng.uniform(0.85, 1.2)
-    fps = rng.choice(list(FRAME_RATES), p=list(FRAME_RATES.values()))
-    start_s, end_s = _excerpt_s(trial, pace, rng)
-    source_s = start_s + np.arange(max(3, int((end_s - start_s) / pace * fps))) * pace / fps
-    points = reshaped(motion.at(source_s), rng)
-    if rng.random() < 0.25:
-        donor = sources.trial(rng).motion if rng.random() < 0.6 else sources.other(rng)
+def window(repertoire: Repertoire, rng: np.random.Generator) -> Floats:
+    """(WINDOW_STEPS, CHANNELS + TARGETS), from one or more clips cut together."""
+    clips: list[Floats] = []
+    while (missing := WINDOW_STEPS - sum(map(len, clips))) > 0:
+        if clips and (missing < 20 or rng.random() < 0.6):
+            lost = missing if missing < 20 or rng.random() < 0.4 else int(rng.integers(1, missing))
+            clips.insert(rng.integers(2), np.column_stack([np.zeros((lost, CHANNELS)), no_targets(lost)]))
+        else:
+            clips.insert(rng.integers(2), _clip(repertoire, missing / RATE_HZ, rng)[:missing])
+    return np.concatenate(clips)
+
+
+def _clip(repertoire: Repertoire, most_s: float, rng: np.random.Generator) -> Floats:
+    routine = repertoire.routine(rng)
+    slowed = _slow_factor(rng)
+    fps = float(rng.choice(list(FRAME_RATES), p=list(FRAME_RATES.values())))
+    start_s, length_s = _excerpt_s(routine, most_s / slowed, rng)
+    source_s = start_s + np.arange(max(3, round(length_s * slowed * fps) + 1)) / (slowed * fps)
+    points = routine.motion.at(source_s)
+    if rng.random() < 0.4:
+        donor = (repertoire.trial(rng) if rng.random() < 0.6 else repertoire.off_ice(rng)).motion
         donor_s = np.linspace(rng.random(), rng.random(), len(points)) * donor.duration_s
-        points = with_arms_of(points, donor.at(donor_s))
-    if rng.random() < 0.5:
-        points = mirrored(points)
-    jumps = [Jump(*((time_s - start_s) / pace for time_s in astuple(jump)[:4])) for jump in trial.jumps]
-    return simulate_track(points, fps, rng), jumps
+        points = with_arms_of(points, donor.at(donor_s), min(rng.uniform(0.3, 1.3), 1.0))
+    points = restyled(points, fps * slowed, rng)
+    filmed = film(mirrored(points) if rng.random() < CLOCKWISE_SHARE else points, fps, rng)
+    track = simulate_track(filmed, rng)
+    times_s = step_times_s(track, 1.0)
+    if slowed < 0.5:
+        return np.column_stack([features(track), no_targets(len(times_s))])
+    targets = label_targets(routine.retimed(points, lambda time_s: (time_s - start_s) * slowed), times_s)
+    facing = np.interp(times_s, track.times_s, filmed.facing_rad)
+    targets[:, outputs.FACING_COS], targets[:, outputs.FACING_SIN] = np.cos(facing), np.sin(facing)
+    targets[:, outputs.TURNING] = np.gradient(facing) * RATE_HZ / (2 * np.pi)
+    targets[:, outputs.OPENNESS] = interpolate(times_s, track.times_s, openness(points))
+    targets[:, outputs.SLOWED] = np.log(slowed)
+    return np.column_stack([features(track), targets])
 
 
-def _movement(sources: Sources, rng: np.random.Generator) -> Trial:
+def _slow_factor(rng: np.random.Generator) -> float:
     kind = rng.random()
-    if kind < 0.15:
-        return sources.trial(rng)
-    if kind < 0.5:
-        return variations.rejumped(sources.trial(rng), rng)
-    if kind < 0.68:
-        return Trial(variations.spin(sources.trial(rng).motion if kind < 0.62 else sources.other(rng), rng))
-    motion = variations.without_jump(sources.trial(rng), rng) if kind < 0.84 else sources.other(rng)
-    return Trial(variations.with_turns(motion, rng) if rng.random() < 0.5 else motion)
+    if kind < HURRIED_SHARE:
+        return rng.uniform(0.22, 0.33)
+    return float(np.exp(rng.uniform(0.2, 1.15) if kind > 1 - SLOWED_SHARE else rng.normal(0, 0.06)))
 
 
-def _excerpt_s(trial: Trial, pace: float, rng: np.random.Generator) -> tuple[float, float]:
-    """People trim clips to anything from the whole approach to just the flight."""
-    duration_s = trial.motion.duration_s
-    if not trial.jumps:
-        length_s = min(duration_s, rng.uniform(0.8, 5.0) * pace)
-        start_s = rng.uniform(0, duration_s - length_s)
-        return start_s, start_s + length_s
-    before_s, after_s = (
-        np.exp(rng.uniform(np.log(0.1), np.log(0.8), 2)) if rng.random() < 0.35 else rng.uniform(0.8, 3, 2)
-    )
-    return max(0.0, trial.jumps[0].takeoff_s - before_s * pace), min(
-        duration_s, trial.jumps[-1].landing_s + after_s * pace
-    )
+def _excerpt_s(routine: Routine, most_s: float, rng: np.random.Generator) -> tuple[float, float]:
+    """Its start and length. People trim clips to anything from the whole approach to just the flight."""
+    duration_s = routine.motion.duration_s
+    if not routine.jumps:
+        length_s = min(duration_s, most_s, rng.uniform(1, 12))
+        return rng.uniform(0, duration_s - length_s), length_s
+    start_s, end_s = 0.0, duration_s
+    if rng.random() < 0.3:
+        before_s, after_s = np.exp(rng.uniform(np.log(0.1), np.log(0.8), 2))
+        start_s, end_s = (
+            max(0.0, routine.jumps[0].takeoff_s - before_s),
+            min(end_s, routine.jumps[-1].landing_s + after_s),
+        )
+    length_s = min(end_s - start_s, most_s)
+    placed_s = routine.jumps[0].takeoff_s - rng.uniform(0.05, 0.9) * length_s
+    return float(np.clip(placed_s, start_s, max(start_s, end_s - length_s))), length_s

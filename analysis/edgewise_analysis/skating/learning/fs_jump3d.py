@@ -1,25 +1,30 @@
-"""FS-Jump3D's trials, with the phases that it does not label derived from its markers."""
+"""FS-Jump3D's trials, with the phases, rotations and falls that it does not label derived from its markers."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from scipy import ndimage
 
 from edgewise_analysis.arrays import Floats, Mask, runs
-from edgewise_analysis.body.motion import Motion, heading_rad
-from edgewise_analysis.body.skeleton import HIPS, middle, pairs
+from edgewise_analysis.body.motion import Motion, heading_rad, turned
+from edgewise_analysis.body.skeleton import HIPS, LEGS, middle, pairs
+from edgewise_analysis.learning.metrics import Span
 from edgewise_analysis.learning.mocap import joint_columns, load_arrays, sequences
-from edgewise_analysis.skating.phases import Jump
+from edgewise_analysis.skating.learning.routine import FPS, MarkedJump, Routine, apart
+from edgewise_analysis.skating.names import JumpType
 
-FPS = 60.0
+SKATERS = "ABCD"
 OFF_ICE_M = 0.035
-MIN_FLIGHT_S = 0.15
+MIN_FLIGHT_S = 0.2
 MAX_FLIGHT_S = 0.8
 MIN_FALL_M_S2 = 5.0  # the hips are not quite the centre of mass, so less than gravity is asked of them
 ENTRY_STEPS = 3
 ENTRY_RANGE_S = (0.7, 2.0)
 LANDING_RANGE_S = (0.4, 1.5)
+TURNING_ON_ICE_S = 1 / 3  # before and after the flight, in which the rest of a jump's turns are made
+TURNS_OF_EDGES = 0.15  # what the curves of entry and landing add in that time
+FALLEN_HIPS_M = 0.35
+PICK_LIFT_M = 0.025
 
 _MARKERS = {
     "NOSE": "Nasion",
@@ -36,71 +41,90 @@ _MARKERS = {
     "HEEL": "{}HEL",
     "TOE": "{}_Toe",
 }
+_TYPES = {jump_type.replace("_", "").title(): jump_type for jump_type in JumpType}
 
 
-@dataclass(frozen=True)
-class Trial:
-    motion: Motion
-    jumps: tuple[Jump, ...] = ()
-
-
-def load_trials(path: Path) -> list[Trial]:
+def load_trials(data: Path) -> list[Routine]:
     """The trials whose markers show the flights that their label promises."""
-    arrays = load_arrays(path)
+    arrays = load_arrays(data / "skating/fs_jump3d/trials.npz")
     points_m = arrays["frames"][:, joint_columns(arrays["joints"].tolist(), _MARKERS, "LR")].astype(np.float32) / 1000
-    trials = []
+    solos, combinations = [], []
     for points, skater, label in zip(sequences(points_m, arrays), arrays["skater"], arrays["label"], strict=True):
-        motion = Motion(_levelled(points), FPS, str(skater))
-        jumps = find_jumps(motion)
-        if len(jumps) in ((2, 3) if label == "Comb" else (1,)):
-            trials.append(Trial(motion, jumps))
-    return trials
+        motion = Motion(np.ascontiguousarray(_levelled(points)), FPS, str(skater))
+        flights_s = _flights_s(motion)
+        if label in _TYPES and len(flights_s) == 1:
+            solos.append(_marked(motion, flights_s, [_solo_type(_TYPES[label], motion, flights_s[0][0])]))
+        elif label not in _TYPES and len(flights_s) > 1:
+            combinations.append((motion, flights_s))
+    return solos + [
+        _marked(motion, flights_s, [_likest_type(motion, takeoff_s, solos) for takeoff_s, _ in flights_s])
+        for motion, flights_s in combinations
+    ]
 
 
-def _feet_heights_m(points_m: Floats) -> Floats:
+def feet_heights_m(points_m: Floats) -> Floats:
     """(T, left and right): the lower of heel and toe."""
     return np.minimum(points_m[:, pairs("heel"), 2], points_m[:, pairs("toe"), 2])
 
 
 def _levelled(points_m: Floats) -> Floats:
     """The recorded ice slopes by tens of centimetres along a trial. This sets the skating foot's usual height to 0."""
-    lowest = _feet_heights_m(points_m).min(axis=1)
+    lowest = feet_heights_m(points_m).min(axis=1)
     # An opening removes whatever is shorter than its window, so every flight; the median then evens out the toe picks.
     ice = ndimage.grey_opening(ndimage.median_filter(lowest, 15, mode="nearest"), 55, mode="nearest")
     ice = ndimage.gaussian_filter1d(ndimage.median_filter(ice, 91, mode="nearest"), 10, mode="nearest")
     return (points_m - ice[:, None, None] * (0, 0, 1)).astype(np.float32)
 
 
-def find_jumps(motion: Motion) -> tuple[Jump, ...]:
-    flights = _flights_s(motion)
-    backwards = _travels_backwards(motion.points_m)
-    feet_m = _feet_heights_m(motion.points_m)
-    steps_s = _steps(feet_m, backwards) / motion.fps
+def _marked(motion: Motion, flights_s: list[Span], types: list[JumpType]) -> Routine:
+    steps_s = _steps(feet_heights_m(motion.points_m), _travels_backwards(motion.points_m)) / motion.fps
+    turns, hips_m = heading_rad(motion.points_m) / (2 * np.pi), middle(motion.points_m, HIPS)[:, 2]
     jumps = []
-    for index, (takeoff_s, landing_s) in enumerate(flights):
+    for (takeoff_s, landing_s), type_ in zip(flights_s, types, strict=True):
         before = steps_s[steps_s < takeoff_s]
-        entry_s = takeoff_s - np.clip(
-            takeoff_s - (before[-ENTRY_STEPS] if len(before) >= ENTRY_STEPS else 0), *ENTRY_RANGE_S
-        )
+        entry_s = np.clip(takeoff_s - (before[-ENTRY_STEPS] if len(before) >= ENTRY_STEPS else 0), *ENTRY_RANGE_S)
         # The landing edge is held until the next step or turn.
         after = steps_s[steps_s > landing_s + LANDING_RANGE_S[0]]
-        exit_s = landing_s + np.clip((after[0] if len(after) else np.inf) - landing_s, *LANDING_RANGE_S)
-        # In a combination the ice between two flights is half landing and half entry.
-        if index > 0:
-            entry_s = max(entry_s, (flights[index - 1][1] + takeoff_s) / 2)
-        if index + 1 < len(flights):
-            exit_s = min(exit_s, (landing_s + flights[index + 1][0]) / 2)
-        jumps.append(Jump(float(entry_s), takeoff_s, landing_s, float(exit_s)))
-    return tuple(jumps)
+        held_s = np.clip((after[0] if len(after) else np.inf) - landing_s, *LANDING_RANGE_S)
+        first, last = np.interp([takeoff_s - TURNING_ON_ICE_S, landing_s + TURNING_ON_ICE_S], motion.times_s, turns)
+        rotations = round(last - first - TURNS_OF_EDGES - 0.5 * (type_ == JumpType.AXEL))
+        fell = landing_s == flights_s[-1][1] and hips_m[round(landing_s * FPS) :].min() < FALLEN_HIPS_M
+        times_s = takeoff_s - float(entry_s), takeoff_s, landing_s, landing_s + float(held_s)
+        jumps.append(MarkedJump(*times_s, type_, rotations, bool(fell)))
+    return Routine(motion, apart(jumps))
 
 
-def _flights_s(motion: Motion) -> list[tuple[float, float]]:
-    above_m = _feet_heights_m(motion.points_m).min(axis=1) - OFF_ICE_M
+def _solo_type(labelled: JumpType, motion: Motion, takeoff_s: float) -> JumpType:
+    """Skater A's Salchows and toe loops bear each other's file names. Only a toe loop lifts the left foot to pick."""
+    if labelled not in (JumpType.SALCHOW, JumpType.TOE_LOOP):
+        return labelled
+    lifted_m = feet_heights_m(motion.at(takeoff_s - np.linspace(0.15, 0.5, 22)))[:, 0].max()
+    return JumpType.TOE_LOOP if lifted_m > PICK_LIFT_M else JumpType.SALCHOW
+
+
+def _likest_type(motion: Motion, takeoff_s: float, solos: list[Routine]) -> JumpType:
+    """A jump in a combination is named after the skater's solo jump with the likest take-off."""
+    takeoff = _takeoff(motion, takeoff_s)
+    likest = min(
+        (solo for solo in solos if solo.motion.person == motion.person),
+        key=lambda solo: np.abs(_takeoff(solo.motion, solo.jumps[0].takeoff_s) - takeoff).mean(),
+    )
+    return likest.jumps[0].type
+
+
+def _takeoff(motion: Motion, takeoff_s: float) -> Floats:
+    """The legs in the last moments on the ice, as the skater would see them."""
+    points_m = motion.at(takeoff_s - np.linspace(0.3, 0, 10))
+    return turned(points_m - middle(points_m, HIPS)[:, None], -heading_rad(points_m))[:, LEGS]
+
+
+def _flights_s(motion: Motion) -> list[Span]:
+    above_m = feet_heights_m(motion.points_m).min(axis=1) - OFF_ICE_M
     hips_m = middle(motion.points_m, HIPS)[:, 2]
     flights = []
     # A pointed toe dips under the mark for a moment in some flights.
     for first, past in runs(ndimage.binary_closing(above_m > 0, np.ones(5))):
-        if first == 0 or past == len(above_m) or not MIN_FLIGHT_S <= (past - first) / motion.fps <= MAX_FLIGHT_S:
+        if first < 5 or past > len(above_m) - 5 or not MIN_FLIGHT_S <= (past - first) / motion.fps <= MAX_FLIGHT_S:
             continue
         if -2 * np.polyfit(motion.times_s[first:past], hips_m[first:past], 2)[0] > MIN_FALL_M_S2:
             takeoff = first - above_m[first] / (above_m[first] - above_m[first - 1])

@@ -1,96 +1,158 @@
-"""More skating than was captured: other jumps from each jump, and the spins and turns that are no jumps."""
+"""More jumps than were captured: other heights and rotations, other approaches, combinations and falls."""
+
+from dataclasses import replace
 
 import numpy as np
+from scipy import ndimage
 
-from edgewise_analysis.arrays import Floats
-from edgewise_analysis.body.motion import GRAVITY_M_S2, Motion, heading_rad, turned
-from edgewise_analysis.body.skeleton import FEET, HIPS, LEGS, middle
+from edgewise_analysis.arrays import Floats, interpolate
+from edgewise_analysis.body.motion import Motion, heading_rad, height_m, turned
+from edgewise_analysis.body.skeleton import HIPS, LEGS, body_length, middle
 from edgewise_analysis.body.virtual_camera import drift
-from edgewise_analysis.learning.bodies import UPPER_BODY, grounded
-from edgewise_analysis.skating.learning.fs_jump3d import Trial
-from edgewise_analysis.skating.phases import Jump
+from edgewise_analysis.learning.bodies import grounded
+from edgewise_analysis.learning.puppet import posed
+from edgewise_analysis.learning.splicing import ease
+from edgewise_analysis.skating.learning import stances
+from edgewise_analysis.skating.learning.fs_jump3d import OFF_ICE_M, feet_heights_m
+from edgewise_analysis.skating.learning.routine import FPS, MarkedJump, Routine
+from edgewise_analysis.skating.names import JumpType
 
-AIR_TIME_RANGE_S = (0.2, 0.8)
-MAX_TURNS_A_SECOND = 6.0
-
-
-def rejumped(trial: Trial, rng: np.random.Generator) -> Trial:
-    """Higher or lower, with more or fewer turns. Each flight still falls as gravity has it."""
-    motion = trial.motion
-    stretch = np.exp(rng.uniform(np.log(0.6), np.log(1.5)))
-    flights = np.array([jump.flight_s for jump in trial.jumps])
-    old_knots = np.concatenate([[0.0], flights.ravel(), [motion.duration_s]])
-    spans = np.diff(old_knots)
-    spans[1::2] = np.clip(spans[1::2] * stretch, *AIR_TIME_RANGE_S)
-    new_knots = np.concatenate([[0.0], np.cumsum(spans)])
-    times_s = np.arange(0, new_knots[-1], 1 / motion.fps)
-    source_s = np.interp(times_s, new_knots, old_knots)
-    points = motion.at(source_s)
-
-    turning = np.gradient(heading_rad(points))
-    wanted = turning * min(stretch * rng.uniform(0.4, 1.5), 2 * np.pi * MAX_TURNS_A_SECOND / motion.fps / turning.max())
-    in_air = np.zeros(len(times_s))
-    for (old_start, old_end), (start, end) in zip(flights, new_knots[1:-1].reshape(-1, 2), strict=True):
-        share = np.clip((times_s - start) / (end - start), 0, 1)
-        rise_m = GRAVITY_M_S2 / 2 * ((end - start) ** 2 - (old_end - old_start) ** 2) * share * (1 - share)
-        points[..., 2] += np.maximum(rise_m, -0.7 * points[:, FEET, 2].min(axis=1).clip(min=0))[:, None]
-        in_air += np.clip(6 * np.minimum(share, 1 - share), 0, 1)
-    points = turned(points, np.cumsum((wanted - turning) * in_air))
-
-    def moved(jump: Jump) -> Jump:
-        times = np.array([jump.entry_s, jump.takeoff_s, jump.landing_s, jump.exit_s])
-        return Jump(*(times + np.interp(times, old_knots, new_knots - old_knots)).tolist())
-
-    return Trial(motion.with_points(points), tuple(map(moved, trial.jumps)))
+ROTATION_SHARES = {1: 0.27, 2: 0.37, 3: 0.28, 4: 0.08}
+AIR_TIME_RANGES_S = {1: (0.2, 0.62), 2: (0.24, 0.6), 3: (0.44, 0.76), 4: (0.6, 0.82)}
+AXEL_EXTRA_S = 0.04
+BODY_LENGTH_RANGE_M = (0.98, 1.48)  # torso plus leg, from a child of eight to a tall adult
+PUSH_S = 0.13
+POPPED_SHARE = 0.6  # of the singles
+WALTZ_SHARE = 0.15  # of the single Axels, which are a whole turn short
+WIND_UP_S = 0.1  # the turning speed is built up and given back over this long on the ice
 
 
-def without_jump(trial: Trial, rng: np.random.Generator) -> Motion:
-    """The skating before or after the jumps, there and back again."""
-    motion = trial.motion
-    before = motion.points_m[: int((trial.jumps[0].takeoff_s - rng.uniform(0.2, 0.5)) * motion.fps)]
-    after = motion.points_m[int((trial.jumps[-1].landing_s + rng.uniform(0.3, 0.8)) * motion.fps) :]
-    part = max(before, after, key=lambda each: len(each) * rng.random())
-    poses = np.concatenate([part, part[::-1], part])
-    # The poses go back, but the skater glides on.
-    hips_m = middle(poses, HIPS) * (1, 1, 0)
-    glide_m = np.arange(len(poses))[:, None] * (hips_m[len(part) - 1] - hips_m[0]) / len(part)
-    return motion.with_points(poses + (glide_m - hips_m)[:, None])
+def rejumped(trial: Routine, rng: np.random.Generator) -> Routine:
+    """By a smaller or a taller skater, higher or lower, with other rotations and another rhythm."""
+    drawn = rng.choice(list(ROTATION_SHARES), len(trial.jumps), p=list(ROTATION_SHARES.values())).tolist()
+    rotations = [min(count, 4 - (jump.type == JumpType.AXEL)) for jump, count in zip(trial.jumps, drawn, strict=True)]
+    air_times_s = [
+        rng.uniform(*AIR_TIME_RANGES_S[count]) + AXEL_EXTRA_S * (jump.type == JumpType.AXEL)
+        for jump, count in zip(trial.jumps, rotations, strict=True)
+    ]
+    routine = _retimed(trial, air_times_s, rng)
+    size = rng.uniform(*BODY_LENGTH_RANGE_M) / float(body_length(trial.motion.points_m[0]))
+    points, times_s = routine.motion.points_m * size, routine.motion.times_s
+    jumps, popped = [], []
+    for old, new, count in zip(trial.jumps, routine.jumps, rotations, strict=True):
+        _raise(points, times_s, new, rise_m=height_m(new.air_time_s) - size * height_m(old.air_time_s))
+        jumps.append(_as_the_feet_have_it(replace(new, rotations=count), points))
+        popped.append(count == 1 and rng.random() < POPPED_SHARE)
+        is_waltz = count == 1 and new.type == JumpType.AXEL and rng.random() < WALTZ_SHARE
+        turns = count - old.rotations - is_waltz + rng.normal(-0.03, 0.08)
+        points = _turned_further(points, times_s, new, turns, early=popped[-1], rng=rng)
+        if popped[-1] and rng.random() < 0.5:
+            share = (times_s - new.takeoff_s) / new.air_time_s
+            _open_out(points, ease(2.5 * share - 0.3) * ease(5 * (1 - share)) * rng.uniform(0.5, 1), rng)
+    return Routine(_loosened(routine.motion.with_points(points), jumps, popped, rng), tuple(jumps))
 
 
-def with_turns(motion: Motion, rng: np.random.Generator) -> Motion:
-    """Three-turns and twizzles: bursts of turning with a foot on the ice."""
-    angle = np.zeros(len(motion.points_m))
-    for _ in range(rng.integers(1, 4)):
-        turns = rng.choice([0.5, 0.5, 1.0, 2.0, 3.0]) * rng.choice([-1, 1])
-        lasts_s = 0.15 + abs(turns) / rng.uniform(1.5, 3.5)
-        share = np.clip((motion.times_s - rng.uniform(0, motion.duration_s)) / lasts_s + 0.5, 0, 1)
-        angle += np.pi * turns * (1 - np.cos(np.pi * share))
-    return motion.with_points(turned(grounded(motion.points_m), angle))
+def _turned_further(
+    points_m: Floats, times_s: Floats, jump: MarkedJump, turns: float, early: bool, rng: np.random.Generator
+) -> Floats:
+    """By more turns, or fewer. With `early`, those that are taken away are the last ones."""
+    turning = np.maximum(np.gradient(heading_rad(points_m)), 0)
+    inside_s = np.minimum(times_s - jump.takeoff_s, jump.landing_s - times_s)
+    weights = ease((inside_s + WIND_UP_S) / rng.uniform(0.12, 0.3)) * (turning + 0.05 * (turns > 0.5))
+    if early:
+        weights *= 0.3 + ease(2.5 * (times_s - jump.takeoff_s) / jump.air_time_s)
+    return turned(points_m, 2 * np.pi * turns * np.cumsum(weights) / weights.sum())
 
 
-def spin(source: Motion, rng: np.random.Generator, duration_s: float = 5.0, fps: float = 60.0) -> Motion:
-    """The source's positions, slowly one after another, on a turning blade."""
-    times_s = np.arange(0, duration_s, 1 / fps)
-    pace = min(rng.uniform(0.05, 0.4), source.duration_s / duration_s)
-    source_s = rng.uniform(0, 1) * (source.duration_s - pace * duration_s) + pace * times_s
-    points = source.at(source_s)
-    points = turned(points - middle(points, HIPS)[:, None], -heading_rad(points))
-    if rng.random() < 0.5:
-        points = _bent(points, rng, fps)
-    turns_a_second = rng.uniform(0.8, 4.0) * np.exp(0.25 * drift(rng, times_s.shape, fps * 1.5))
-    off_axis_m = rng.uniform(-0.15, 0.15)
-    angle = 2 * np.pi * np.cumsum(turns_a_second) / fps
-    wobble_m = off_axis_m * np.column_stack([np.cos(angle), np.sin(angle), np.zeros(len(angle))])
-    return Motion(grounded(turned(points, angle)) + wobble_m[:, None], fps, source.person)
+def _loosened(motion: Motion, jumps: list[MarkedJump], popped: list[bool], rng: np.random.Generator) -> Motion:
+    """Turning, upper body and free leg each run early or late, so that only the feet and the arc time a flight."""
+    times_s, points = motion.times_s, motion.points_m
+    turning_s, upper_s, leg_s = (drift(rng, (len(times_s), 3), FPS * 0.6) * (0.035, 0.06, 0.06)).T
+    landings = [ease(1.4 - np.abs(times_s - jump.landing_s) / (0.6 * jump.air_time_s)) for jump in jumps]
+    # A popped jump is checked long before it lands.
+    ahead_s = sum(near * early * rng.uniform(0, 0.25) for near, early in zip(landings, popped, strict=True))
+    heading, hips_m = heading_rad(points), middle(points, HIPS)[:, None]
+    postures = turned(points - hips_m, -heading)
+    for joints, lead_s in ((slice(HIPS[0]), upper_s), (LEGS[::2], sum(landings) * leg_s)):
+        postures[:, joints] = interpolate(times_s + lead_s + ahead_s, times_s, postures[:, joints])
+    # Some turn more on the ice than others, and curve their entries more.
+    heading = np.interp(times_s + turning_s, times_s, heading)
+    heading += drift(rng, times_s.shape, FPS * 0.5) * rng.uniform(0, 0.3)
+    return motion.with_points(turned(postures, heading) + hips_m)
 
 
-def _bent(points_m: Floats, rng: np.random.Generator, fps: float) -> Floats:
-    """Into a camel, a layback or a leg held in front. The body faces along x, with its hips at the origin."""
-    free_leg = LEGS[int(points_m[:, FEET[1::2], 2].mean() > points_m[:, FEET[::2], 2].mean()) :: 2]
-    depth = np.clip(0.8 + 0.5 * drift(rng, (len(points_m), 1), fps * 1.5), 0, 1)
-    torso_rad, leg_rad = [(1.3, 1.3), (-1.0, 0.6), (0.6, -1.4), (1.0, 2.0)][rng.integers(4)]
-    for joints, angle in ((UPPER_BODY, torso_rad * depth), (free_leg, leg_rad * depth)):
-        x, z = points_m[:, joints, 0], points_m[:, joints, 2]
-        points_m[:, joints, 0] = x * np.cos(angle) + z * np.sin(angle)
-        points_m[:, joints, 2] = z * np.cos(angle) - x * np.sin(angle)
-    return points_m
+def _retimed(trial: Routine, air_times_s: list[float], rng: np.random.Generator) -> Routine:
+    flights_s = np.array([jump.flight_s for jump in trial.jumps])
+    pushes_s = flights_s + np.array([-PUSH_S, PUSH_S])
+    on_ice_s = np.concatenate([flights_s[0, 0] - [0.3, 0.6, 1.1, 1.7], flights_s[-1, 1] + [0.4, 0.8]])
+    end_s = trial.motion.duration_s
+    old_s = np.unique(np.concatenate([[0, end_s], flights_s.ravel(), pushes_s.ravel(), on_ice_s]).clip(0, end_s))
+    spans_s = np.diff(old_s) * np.exp(rng.normal(0, 0.17, len(old_s) - 1))
+    flying = np.searchsorted(old_s, flights_s[:, 0])
+    # A higher flight starts from a quicker push, and ends in a quicker bend.
+    for neighbour in (flying - 1, flying + 1):
+        spans_s[neighbour] = np.diff(old_s)[neighbour] * (np.diff(old_s)[flying] / air_times_s) ** rng.uniform(0.3, 1)
+    spans_s[flying] = air_times_s
+    new_s = np.append(0, np.cumsum(spans_s))
+    source_s = ndimage.gaussian_filter1d(np.interp(np.arange(0, new_s[-1], 1 / FPS), new_s, old_s), 1.5, mode="nearest")
+    # The poses are retimed, but the skater glides on at an even speed, and at another one.
+    points = trial.motion.at(source_s)
+    even = trial.motion.at(np.linspace(0, end_s, len(points)))
+    points[..., :2] += (rng.uniform(0.3, 1.4) * middle(even, HIPS) - middle(points, HIPS))[:, None, :2]
+    return trial.retimed(points, lambda time_s: time_s + np.interp(time_s, old_s, new_s - old_s))
+
+
+def _raise(points_m: Floats, times_s: Floats, jump: MarkedJump, rise_m: float) -> None:
+    """So that the flight falls as gravity has it. A kink at either end would give that moment away."""
+    share = np.clip((times_s - jump.takeoff_s) / jump.air_time_s, 0, 1)
+    lowest_m = feet_heights_m(points_m).min(axis=1)
+    arc_m = np.maximum(4 * rise_m * share * (1 - share), -0.75 * (lowest_m - OFF_ICE_M).clip(min=0))
+    points_m[..., 2] += ndimage.gaussian_filter1d(arc_m, 1.2)[:, None]
+
+
+def _open_out(points_m: Floats, shares: Floats, rng: np.random.Generator) -> None:
+    """As in a popped jump, or a beginner's."""
+    rows = np.flatnonzero(shares)
+    opened = turned(posed(np.tile(stances.popped(rng).angles(), (len(rows), 1))), heading_rad(points_m[rows]))
+    opened *= body_length(points_m[0]) / body_length(opened[0])
+    points_m[rows] += shares[rows, None, None] * (opened + middle(points_m[rows], HIPS)[:, None] - points_m[rows])
+
+
+def _as_the_feet_have_it(jump: MarkedJump, points_m: Floats) -> MarkedJump:
+    moments_s = np.array([jump.flight_s]).T + np.linspace([-0.03, 0.03], [0.07, -0.07], 21).T
+    lowest_m = np.interp(moments_s * FPS, np.arange(len(points_m)), feet_heights_m(points_m).min(axis=1))
+    takeoff_s, landing_s = map(np.interp, [OFF_ICE_M] * 2, np.maximum.accumulate(lowest_m, axis=1), moments_s)
+    return replace(jump, takeoff_s=float(takeoff_s), landing_s=float(landing_s))
+
+
+def approached(jump: Routine, skating: Routine, rng: np.random.Generator) -> Routine:
+    """With other steps before its last edge. A flip and a Lutz differ in those steps, so they keep more of them."""
+    first = jump.jumps[0]
+    kept_s = rng.uniform(1.3, 1.8) if first.type in (JumpType.FLIP, JumpType.LUTZ) else rng.uniform(0.65, 1.3)
+    return skating.then(jump.between(first.takeoff_s - kept_s), 0.3)
+
+
+def combined(first: Routine, second: Routine, rng: np.random.Generator) -> Routine:
+    """A loop comes straight from the landing, a toe loop after reaching back, any other after a step."""
+    held_s, reach_s = {JumpType.LOOP: (0.2, 0.28), JumpType.TOE_LOOP: (0.32, 0.42)}.get(
+        second.jumps[0].type, (0.4, 0.6)
+    )
+    pace = rng.uniform(0.75, 1.65)
+    landed = first.between(0, first.jumps[-1].landing_s + held_s * pace)
+    landed = replace(landed, jumps=tuple(replace(jump, fell=False) for jump in landed.jumps))
+    return landed.then(second.between(second.jumps[0].takeoff_s - reach_s * pace), 0.17 * pace)
+
+
+def fallen(jump: Routine, skating: Routine, rng: np.random.Generator) -> Routine:
+    """The last landing gives way. The skater slides to a halt on the ice and gets up."""
+    last, down_s = jump.jumps[-1], rng.uniform(0.3, 0.7)
+    landed = jump.between(0, last.landing_s + rng.uniform(0.02, 0.3) + down_s)
+    times_s = np.arange(0, down_s + rng.uniform(1.2, 2.5), 1 / FPS)
+    lying, rolled = stances.fallen(rng).angles(), stances.fallen(rng).angles()
+    points = grounded(posed(lying + ease(times_s / times_s[-1])[:, None] * (rolled - lying)))
+    slowing = 1 - np.exp(-times_s / rng.uniform(0.4, 1.2))
+    points = turned(points, slowing * rng.uniform(0, 5))
+    points[..., :2] += slowing[:, None, None] * rng.normal((-1.5, 0), 0.8)
+    routine = landed.then(Routine(jump.motion.with_points(points)), down_s).then(skating, 0.8)
+    marked = replace(last, fell=True, exit_s=last.landing_s + down_s + 0.4)
+    return Routine(routine.motion, (*jump.jumps[:-1], marked))
