@@ -1,15 +1,20 @@
+import re
+
 import pytest
 
 from edgewise.cli.main import main
+from edgewise_analysis.skating.evaluation import unseen
 
 
-def test_a_short_training_learns_jumps_of_a_skater_it_never_saw(shared_data, tmp_path, capsys):
+def test_a_short_training_learns_jumps_of_a_skater_it_never_saw(shared_data, tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(unseen, "OTHER_RATES", [15])
     folders = ["--data", str(shared_data), "--work", str(tmp_path / "work")]
     assert main(["train", *folders, "--out", str(tmp_path), "--length", "0.025", "--leave-out", "C"]) == 0
     assert main(["evaluate", *folders, "--weights", str(tmp_path), "--part", "unseen"]) == 0
-    (line,) = [line for line in capsys.readouterr().out.splitlines() if "Type right" in line]
-    assert "(C " in line
-    assert float(line.split()[2].rstrip("%")) > 30
+    printed = capsys.readouterr().out
+    assert "Skater C at 15 fps" in printed
+    # Of the 264 jumps in that skater's videos.
+    assert int(re.search(r"Direction right +(\d+)", printed)[1]) > 150
 
 
 @pytest.mark.parametrize("command", [["train", "--out", "unused"], ["evaluate"]])

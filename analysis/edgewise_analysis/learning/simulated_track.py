@@ -39,7 +39,7 @@ _BY_JOINT[FEET], _BY_JOINT[pairs("ankle")], _BY_JOINT[HIPS] = 1.8, 1.5, 0.8
 def simulate_track(filmed: Filmed, rng: np.random.Generator) -> PoseTrack:
     count, fps = len(filmed.points), filmed.fps
     hips, sizes = middle(filmed.points, HIPS)[:, None], torso_length(filmed.points)[:, None, None]
-    body = (filmed.points - hips) / sizes
+    body: Floats = (filmed.points - hips) / sizes
     blur = np.minimum(np.abs(np.gradient(filmed.facing_rad)) * fps / (10 * np.pi), 1.0) ** 2
     # The estimator knows upright people best: 1 for those, 2.2 for a level torso.
     strain = 1 + 1.2 * np.clip(1.4 * (0.85 + middle(body, SHOULDERS)[:, 1]), 0, 1)

@@ -70,17 +70,18 @@ class BlazePose:
         return list(self._pool.map(lambda crop: self._locate(*crop), crops))
 
     def _detect(self, frame: Frame, tile: Region) -> list[Detection]:
-        boxes, logits = self._detector(frame.crop(*tile, DETECTOR_PX))
+        shown, flip = self._one_way_round(frame.crop(*tile, DETECTOR_PX))
+        boxes, logits = self._detector(shown)
         scores = _sigmoid(logits[:, 0])
         hits = np.flatnonzero(scores > MIN_DETECTION_SCORE)
         # After the face's box come the hip centre and a point on the body's circle.
-        ends = tile.to_picture((boxes[hits, 4:8].reshape(-1, 2, 2) + _ANCHORS[hits, None]) / DETECTOR_PX)
+        ends = (boxes[hits, 4:8].reshape(-1, 2, 2) + _ANCHORS[hits, None]) / DETECTOR_PX
+        ends = tile.to_picture(ends * (-1, 1) + (1, 0) if flip else ends)
         return [Detection(_body_region(*pair), float(score)) for pair, score in zip(ends, scores[hits], strict=True)]
 
     def _locate(self, frame: Frame, region: Region) -> Pose:
         image = frame.crop(*region, LANDMARK_PX)
-        flip = _is_lighter_left(image) != self._contrary
-        shown = cv2.flip(image, 1).astype(np.uint8, copy=False) if flip else image
+        shown, flip = self._one_way_round(image)
         heatmaps, flat, presence, world = self._landmarks(_with_full_contrast(shown))
         rows, joints = flat.reshape(-1, 5), _JOINT_ROWS[MIRRORED] if flip else _JOINT_ROWS
         points, peaks = _refine(rows[joints, :2], heatmaps, joints)
@@ -100,6 +101,16 @@ class BlazePose:
             colours=sample_colours(image, points),
         )
 
+    def _one_way_round(self, image: Image) -> tuple[Image, bool]:
+        """With its lighter half on the right, and whether that took a flip.
+
+        The networks treat left and right a little differently. This way a video and its mirror image give the same
+        poses, and clockwise skaters fare like the others.
+        """
+        left, right = (sum(cv2.sumElems(half)) for half in np.hsplit(image[::4], 2))
+        flip = (left > right) != self._contrary
+        return cv2.flip(image, 1).astype(np.uint8, copy=False) if flip else image, flip
+
 
 def _sigmoid(logits: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(0.5 * logits)
@@ -115,13 +126,6 @@ def _turned(world_m: Floats, region: Region) -> Floats:
     """The network's 3D points are upright in the crop; this sets them upright in the picture."""
     world_m[:, :2] = world_m[:, :2] @ region.rotation()
     return world_m
-
-
-def _is_lighter_left(image: Image) -> bool:
-    """The network treats left and right a little differently. Every crop is shown to it with its lighter half on the
-    right, so that a video and its mirror image give the same poses, and clockwise skaters fare like the others."""
-    half = image.shape[1] // 2
-    return sum(cv2.sumElems(image[::4, :half])) > sum(cv2.sumElems(image[::4, half:]))
 
 
 def _with_full_contrast(image: Image) -> Image:

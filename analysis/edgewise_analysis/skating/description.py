@@ -13,7 +13,7 @@ from edgewise_analysis.skating.names import ROTATIONS, JumpType, direction, isu_
 
 SURE = 0.8
 # Below these probabilities the type, the rotations and the outcome are unknown.
-MIN_TYPE, MIN_ROTATIONS, MIN_OUTCOME = 0.4, 0.5, 0.75
+MIN_TYPE, MIN_ROTATIONS, MIN_OUTCOME = 0.5, 0.5, 0.75
 MIN_OUTCOME_SEEN = 0.7
 GOING_DOWN_S = 2.0  # some falls come after a step or two
 GLITCH_S = 0.17
@@ -67,8 +67,8 @@ def _landed(jump: Jump, track: PoseTrack, slow_factor: float) -> bool | None:
     soon = after.times_s < jump.landing_s + OUTCOME_S * slow_factor
     if (seen & soon).sum() * track.frame_s < MIN_OUTCOME_SEEN * OUTCOME_S * slow_factor:
         return None
-    points = after.points_px[seen]
-    length = np.nanmedian(body_length(track.between(jump.entry_s, jump.landing_s + track.frame_s).points_px))
+    points, around = after.points_px[seen], track.between(jump.entry_s, jump.landing_s + OUTCOME_S * slow_factor)
+    length = np.nanmedian(body_length(around.points_px))
     hips = (points[:, LEGS, 1].max(axis=1) - middle(points, HIPS)[:, 1]) / length
     lowest = ndimage.median_filter(hips, round(GLITCH_S * slow_factor / track.frame_s) | 1, mode="nearest").min()
     if jump.fall > 0.5 and lowest < FALLEN_HIPS:

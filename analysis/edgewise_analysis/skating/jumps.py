@@ -12,7 +12,7 @@ from edgewise_analysis.skating.names import Phase
 from edgewise_analysis.skating.timeline import Reading
 
 IN_FLIGHT = 0.5
-MIN_PRESENCE = 0.7
+MIN_PRESENCE = 0.6
 MIN_FLIGHT_STEPS = 4
 OUTCOME_S = 0.7  # after the landing, in which a fall shows
 

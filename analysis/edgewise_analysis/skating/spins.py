@@ -1,5 +1,6 @@
 """From the networks' reading to spins."""
 
+from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import Any
 
@@ -19,6 +20,8 @@ MIN_SPIN_S = 1.5
 MAX_PAUSE_STEPS = 36  # as in a change of foot
 POSITION_STEPS = 31  # a position is held for about this long, or it is a passing one
 REVOLUTIONS_RANGE = 0.5  # of the summed expected errors of speed
+CLEAR_FACING = 0.35
+UNCLEAR_RANGE = 0.35  # of the revolutions that were bridged
 
 
 def spins_in(reading: Reading, curves: Curves, cuts_s: Floats) -> list[dict[str, Any]]:
@@ -45,9 +48,15 @@ def _with_pauses(stretches: list[tuple[int, int]]) -> list[tuple[int, int]]:
 
 def _described(reading: Reading, curves: Curves, steps: slice) -> dict[str, Any]:
     times_s, values, seen = reading.times_s[steps], reading.values[steps], reading.seen[steps] > 0
-    turning = curves.between(times_s[0], times_s[-1]).at(times_s)
+    turning = curves.between(times_s[0], times_s[-1] + 1e-6)
+    # In a blur the networks lose the facing and read no speed, but the spin goes on.
+    facing = np.hypot(values[:, outputs.FACING_COS], values[:, outputs.FACING_SIN])
+    clear = seen & ~ndimage.binary_dilation(facing < CLEAR_FACING, iterations=4)
+    if clear.mean() > 0.3:
+        turning = replace(turning, turns_per_s=np.where(clear, turning.turns_per_s, np.nan))
+    turning = turning.at(times_s)
     speeds = ndimage.uniform_filter1d(turning.turns_per_s, POSITION_STEPS // 2, mode="nearest")
-    doubt = REVOLUTIONS_RANGE * turning.turns_per_s_error + 0.3 * np.abs(speeds) * ~seen
+    doubt = REVOLUTIONS_RANGE * turning.turns_per_s_error + UNCLEAR_RANGE * np.abs(speeds) * ~clear
     positions = _positions(times_s, values[:, outputs.POSITION] * values[:, Phase.SPIN, None] * seen[:, None])
     held_s = {each: sum(p["end_s"] - p["start_s"] for p in positions if p["position"] == each) for each in SpinPosition}
     return {

@@ -104,7 +104,9 @@ class RealFootage:
     def _mirror_figures(self, folder: str) -> Iterator[Figure]:
         straight, mirrored = self.findings(folder), self.findings(folder, Take.MIRRORED)
         differing = [clip for clip in straight if _names(straight[clip]) != _names(mirrored[clip])]
-        yield f"Mirror image, {folder}: the same names", count([clip not in differing for clip in straight])
+        flights = [[list(map(flight_s, each[clip]["jumps"])) for each in (straight, mirrored)] for clip in straight]
+        same_jumps = count([score([(ours, theirs)], 0.5)[1:] == (0, 0) for ours, theirs in flights])
+        yield f"Mirrored {folder}: same jumps; same names", f"{same_jumps}; {len(straight) - len(differing)}"
         for clip in differing:
             yield f"  {clip}", " | ".join("; ".join(map(_told, each[clip]["jumps"])) for each in (straight, mirrored))
 
@@ -126,7 +128,9 @@ def _names(found: dict[str, Any]) -> tuple[str | None, ...]:
 
 def _told(jump: Entry) -> str:
     names = " or ".join(f"{name['code']} {name['probability']:.2f}" for name in jump["likeliest"][: 1 + jump["unsure"]])
-    return names + (f", slowed {jump['looks_slowed_by']} times" if jump["looks_slowed_by"] else "")
+    return f"{jump['code'] or 'unnamed'} ({names})" + (
+        f", slowed {jump['looks_slowed_by']} times" if jump["looks_slowed_by"] else ""
+    )
 
 
 def _near(track: PoseTrack, coco: Floats) -> Mask:
