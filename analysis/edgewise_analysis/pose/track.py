@@ -66,7 +66,12 @@ class PoseTrack:
 
     def between(self, start_s: float, end_s: float) -> "PoseTrack":
         """The frames from the one time to the other."""
-        rows = slice(np.searchsorted(self.times_s, start_s), np.searchsorted(self.times_s, end_s, side="right"))
+        return self._rows(slice(np.searchsorted(self.times_s, start_s), np.searchsorted(self.times_s, end_s, "right")))
+
+    def every(self, frames: int) -> "PoseTrack":
+        return self._rows(slice(None, None, frames))
+
+    def _rows(self, rows: slice) -> "PoseTrack":
         return replace(self, **{name: getattr(self, name)[rows] for name in BY_FRAME})
 
     def lost_stretches_s(self) -> list[tuple[float, float]]:

@@ -1,1 +1,1 @@
-"""Figure skating: the jump timeline."""
+"""Figure skating: jumps and spins."""

@@ -1,12 +1,13 @@
 """From a pose track to figure skating's findings."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from edgewise_analysis.arrays import Floats
 from edgewise_analysis.pose.track import PoseTrack
 from edgewise_analysis.skating.description import described
 from edgewise_analysis.skating.findings import Entry, findings
@@ -36,7 +37,7 @@ class SkatingAnalyser:
         slowed = [jump for jump in jumps if jump.slowed > 1]
         spins = [spin for spin in spins_in(reading, curves, track.cuts_s) if not any(_meet(j, spin, 0) for j in slowed)]
         jumps = [jump for jump in jumps if not any(_meet(jump, spin, FLYING_ENTRY_S * slow_factor) for spin in spins)]
-        for start_s, end_s in _slowed_stretches_s(jumps):
+        for start_s, end_s in _slowed_stretches_s(jumps, track.cuts_s):
             curves.forget(start_s, end_s)
         entries = [described(jump, curves, track, slow_factor) for jump in jumps]
         return findings(entries, spins, curves, track, slow_factor)
@@ -46,16 +47,16 @@ def _meet(jump: Jump, spin: Entry, within_s: float) -> bool:
     return bool(spin["start_s"] < jump.landing_s + within_s and jump.takeoff_s < spin["end_s"])
 
 
-def _slowed_stretches_s(jumps: list[Jump]) -> list[tuple[float, float]]:
-    """Slow motion may reach from a slowed jump up to the nearest jump that is not."""
-    return [
-        (
-            max((each.exit_s for each in jumps[:index] if each.slowed == 1), default=-np.inf),
-            min((each.entry_s for each in jumps[index:] if each.slowed == 1), default=np.inf),
-        )
-        for index, jump in enumerate(jumps)
-        if jump.slowed > 1
-    ]
+def _slowed_stretches_s(jumps: list[Jump], cuts_s: Floats) -> Iterator[tuple[float, float]]:
+    """Slow motion may reach from a slowed jump up to the nearest cut, or jump that is not slowed."""
+    plain = [jump for jump in jumps if jump.slowed == 1]
+    starts_s, ends_s = [*cuts_s, *(each.exit_s for each in plain)], [*cuts_s, *(each.entry_s for each in plain)]
+    for jump in jumps:
+        if jump.slowed > 1:
+            yield (
+                max((each for each in starts_s if each <= jump.takeoff_s), default=-np.inf),
+                min((each for each in ends_s if each >= jump.landing_s), default=np.inf),
+            )
 
 
 def load_networks(folder: Path) -> list[TimelineNetwork]:

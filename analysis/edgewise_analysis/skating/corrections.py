@@ -2,30 +2,24 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import pairwise
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from edgewise_analysis.errors import AnalysisError
+from edgewise_analysis.learning.metrics import overlap
 from edgewise_analysis.pose.track import PoseTrack
 from edgewise_analysis.skating.curves import Curves
 from edgewise_analysis.skating.findings import Entry, findings, flight_s
-from edgewise_analysis.skating.flight import MAX_AIR_TIME_S, Flight, flight_figures
+from edgewise_analysis.skating.flight import Flight, flight_figures
 from edgewise_analysis.skating.names import direction, isu_code
 
 # All in real seconds.
-MIN_AIR_TIME_S = 0.1
 ENTRY_S, EXIT_S = 1.0, 0.7  # shown around a flight whose entry and exit the model does not give
 FORMER_ENDS_ERROR_S = 0.1  # of a flight that only an earlier answer of the model timed
 
 _NO_DOUBT: Entry = {"confidence": None, "unsure": False, "likeliest": []}
 _UNKNOWN: Entry = dict.fromkeys(["type", "rotations", "direction", "landed", "looks_slowed_by"]) | _NO_DOUBT
-
-
-class CorrectionError(AnalysisError):
-    """The jump cannot be as the coach says."""
 
 
 @dataclass(frozen=True)
@@ -90,120 +84,22 @@ class Placed:
 
 def shown(jumps: list[Entry], corrections: Sequence[Correction]) -> list[Placed]:
     """The jumps that count, in order of time. No two flights overlap."""
-    return [each for each in _placed(jumps, corrections) if not each.deleted]
+    return [each for each in placed_jumps(jumps, corrections) if not each.deleted]
 
 
 def corrected(answer: Answer, corrections: Sequence[Correction], track: PoseTrack) -> dict[str, Any]:
     """What `findings` gives, with the corrections in it, and the deleted jumps that can be restored."""
-    placed = _placed(answer.jumps, corrections)
+    placed = placed_jumps(answer.jumps, corrections)
     jumps = [_jump(each, answer, track) for each in placed if not each.deleted]
-    for first, second in pairwise(jumps):
-        first["exit_s"] = min(first["exit_s"], second["takeoff_s"])
-        second["entry_s"] = max(second["entry_s"], first["exit_s"])
     deleted = [
-        {**_ends(each.flight_s), "code": isu_code(*each.name.values()), "correction": _credit(each)}
+        {**ends(each.flight_s), "code": isu_code(*each.name.values()), "correction": _credit(each)}
         for each in placed
         if each.correction and each.deleted and (each.found or each.correction.has_marks)
     ]
     return findings(jumps, answer.spins, answer.curves, track, answer.slow_factor) | {"deleted_jumps": deleted}
 
 
-def with_added(answer: Answer, corrections: Sequence[Correction], new_id: str, said: Entry) -> list[Correction]:
-    jump = Placed((said["takeoff_s"], said["landing_s"]), None, None)
-    return _with_changed(answer, corrections, jump, Correction(new_id), said)
-
-
-def with_changed(
-    answer: Answer, corrections: Sequence[Correction], at_s: float, new_id: str, said: Entry
-) -> list[Correction]:
-    """For the jump in flight at `at_s`. `said` holds any of its ends, type, rotations, landed, deleted and by."""
-    for jump in shown(answer.jumps, corrections):
-        if jump.flight_s[0] <= at_s < jump.flight_s[1]:
-            return _with_changed(answer, corrections, jump, jump.correction or Correction(new_id), said)
-    raise CorrectionError(f"No jump is in the air at {at_s:.2f} s. It may have been moved or deleted meanwhile.")
-
-
-def with_restored(answer: Answer, corrections: Sequence[Correction], id_: str) -> list[Correction]:
-    """A deleted jump comes back as it was, with the coach's marks."""
-    jump = _with_id(answer, corrections, id_)
-    assert jump.correction
-    _check_room(jump.flight_s, answer, corrections, id_)
-    return _with_changed(answer, corrections, jump, jump.correction, {"deleted": False})
-
-
-def without(answer: Answer, corrections: Sequence[Correction], id_: str) -> list[Correction]:
-    """The jump is the model's again."""
-    if found := _with_id(answer, corrections, id_).found:
-        _check_room(flight_s(found), answer, corrections, id_)
-    return [each for each in corrections if each.id != id_]
-
-
-def _with_id(answer: Answer, corrections: Sequence[Correction], id_: str) -> Placed:
-    return next(each for each in _placed(answer.jumps, corrections) if each.correction and each.correction.id == id_)
-
-
-def _with_changed(
-    answer: Answer, corrections: Sequence[Correction], jump: Placed, correction: Correction, said: Entry
-) -> list[Correction]:
-    changes = {part: said[part] for part in ("landed", "deleted") if part in said} | _name_said(jump, said)
-    if "takeoff_s" in said or "landing_s" in said:
-        takeoff_s, landing_s = (round(said.get(end, now_s), 5) for end, now_s in _ends(jump.flight_s).items())
-        _check_flight((takeoff_s, landing_s), answer)
-        _check_room((takeoff_s, landing_s), answer, corrections, correction.id, jump.found)
-        changes["ends_s"] = takeoff_s, landing_s
-    if "by" in said:
-        changes["by"] = tuple(sorted({*correction.by, said["by"]}))
-    changed = replace(correction, **changes)
-    if jump.found and (changed.found_s or changed.deleted or not jump.correction):
-        changed = replace(changed, found_s=flight_s(jump.found) if changed.ends_s else jump.flight_s)
-    # A deleted jump that was only ever the coach's leaves nothing to hide.
-    matters = changed.found_s is not None if changed.deleted else changed.has_marks
-    others = [_followed(each) for each in _placed(answer.jumps, corrections) if each.correction]
-    return [each for each in others if each.id != changed.id] + [changed] * matters
-
-
-def _followed(jump: Placed) -> Correction:
-    """Keeps up with a jump that the model has shifted, so that the place it has left is free for another."""
-    assert jump.correction
-    return jump.correction if jump.correction.ends_s else replace(jump.correction, found_s=jump.flight_s)
-
-
-def _name_said(jump: Placed, said: Entry) -> Entry:
-    if not (parts := {part: said[part] for part in jump.name if part in said}):
-        return {}
-    name = jump.name | parts
-    if name["type"] is None and parts.get("rotations") is not None:
-        raise CorrectionError("Rotations need the jump's type. Choose that first.")
-    return name if name["type"] else dict.fromkeys(name)
-
-
-def _check_flight(flight: Flight, answer: Answer) -> None:
-    takeoff_s, landing_s = flight
-    if not (takeoff_s >= 0 and landing_s <= answer.duration_s):
-        raise CorrectionError(f"A jump must lie within the video, which ends at {answer.duration_s:.2f} s.")
-    if landing_s <= takeoff_s:
-        raise CorrectionError("The landing must come after the take-off.")
-    air_time_s = round((landing_s - takeoff_s) / answer.slow_factor, 3)
-    if air_time_s < MIN_AIR_TIME_S:
-        raise CorrectionError(f"A flight lasts at least {MIN_AIR_TIME_S} s.")
-    if air_time_s > MAX_AIR_TIME_S * max((jump["looks_slowed_by"] or 1 for jump in answer.jumps), default=1):
-        raise CorrectionError(
-            f"Nobody stays in the air for {air_time_s:.2f} s. If this is slow motion, set the capture rate first."
-        )
-
-
-def _check_room(
-    flight: Flight, answer: Answer, corrections: Sequence[Correction], id_: str, found: Entry | None = None
-) -> None:
-    for other in shown(answer.jumps, corrections):
-        is_itself = other.correction.id == id_ if other.correction else other.found is found
-        if not is_itself and _overlap_s(flight, other.flight_s) > 0:
-            raise CorrectionError(
-                f"That overlaps the jump at {other.flight_s[0]:.2f} s. Move or delete that one first."
-            )
-
-
-def _placed(jumps: list[Entry], corrections: Sequence[Correction]) -> list[Placed]:
+def placed_jumps(jumps: list[Entry], corrections: Sequence[Correction]) -> list[Placed]:
     flights_s = np.array([flight_s(jump) for jump in jumps]).reshape(-1, 2)
     matches = _matches(flights_s, corrections)
     kept_s = np.array([each.flight_s if not each.deleted else (0, 0) for each in corrections]).reshape(-1, 2)
@@ -244,10 +140,6 @@ def _overlaps_s(flight: Flight, flights_s: np.ndarray) -> np.ndarray:
     return np.minimum(flight[1], flights_s[..., 1]) - np.maximum(flight[0], flights_s[..., 0])
 
 
-def _overlap_s(first: Flight, second: Flight) -> float:
-    return float(_overlaps_s(first, np.array(second)))
-
-
 def _jump(jump: Placed, answer: Answer, track: PoseTrack) -> Entry:
     entry = dict(jump.found or _UNKNOWN)
     if not (correction := jump.correction):
@@ -265,14 +157,14 @@ def _measured(jump: Placed, answer: Answer, track: PoseTrack) -> Entry:
     takeoff_s, landing_s = jump.flight_s
     entry_s = max(0.0, round(takeoff_s - ENTRY_S * answer.slow_factor, 3))
     exit_s = min(answer.duration_s, round(landing_s + EXIT_S * answer.slow_factor, 3))
-    if jump.found and _overlap_s(jump.flight_s, flight_s(jump.found)) > 0:
+    if jump.found and overlap(jump.flight_s, flight_s(jump.found)):
         entry_s = jump.found["entry_s"] if jump.found["entry_s"] < takeoff_s else entry_s
         exit_s = jump.found["exit_s"] if jump.found["exit_s"] > landing_s else exit_s
     error_s = _timing_error_s(jump, track.between(entry_s, exit_s).frame_s / answer.slow_factor)
     turning = float(np.nansum(answer.curves.between(takeoff_s, landing_s).turns_per_s))
     return {
         "entry_s": entry_s,
-        **_ends(jump.flight_s),
+        **ends(jump.flight_s),
         "exit_s": exit_s,
         **({"direction": direction(turning)} if turning else {}),
         **flight_figures(jump.flight_s, error_s, answer.curves, track, answer.slow_factor),
@@ -302,5 +194,5 @@ def _credit(jump: Placed) -> Entry:
     }
 
 
-def _ends(flight: Flight) -> dict[str, float]:
+def ends(flight: Flight) -> dict[str, float]:
     return {"takeoff_s": flight[0], "landing_s": flight[1]}

@@ -1,5 +1,6 @@
 """Figure skating's part of a result, put together from its jumps and spins."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,9 @@ def findings(
 ) -> dict[str, Any]:
     """The jumps and the spins are each in order of time."""
     jumps = [jump | {"code": isu_code(jump["type"], jump["rotations"])} for jump in jumps]
+    for first, second in pairwise(jumps):
+        first["exit_s"] = min(first["exit_s"], second["takeoff_s"])
+        second["entry_s"] = max(second["entry_s"], first["exit_s"])
     elements = [_jump_element(jumps, linked) for linked in _linked(jumps, track, slow_factor)] + [
         {"kind": "spin", "start_s": spin["start_s"], "end_s": spin["end_s"], "spin": index}
         for index, spin in enumerate(spins)

@@ -14,6 +14,9 @@ Flight = tuple[float, float]  # take-off and landing, in playback seconds
 
 # The longest flights on record last about 0.8 s. Well past that, the footage is slowed.
 MAX_AIR_TIME_S = 0.9
+# Nobody turns faster or flies for less: the capture rate is too high.
+MAX_TURNS_PER_S = 6.7
+MIN_AIR_TIME_S = 0.1
 MAX_BLIND_S = 0.17
 # Where the view ends in mid-flight, the network puts a landing up to three frames before that end.
 MARGIN_S = 0.12
@@ -25,7 +28,7 @@ TIGHT_MARGIN = 0.06
 MAX_TIGHT_OPENNESS = 0.55
 PEAK_S = 0.1
 # From the networks' expected errors to ranges that hold nine of ten true values.
-TURNS_RANGE, PEAK_RANGE, TIGHT_RANGE = 0.9, 1.8, 1.5
+TURNS_RANGE, PEAK_RANGE, TIGHT_RANGE = 0.9, 1.8, 1.4
 
 _MOMENTS = 41
 _FIGURES = [
@@ -50,7 +53,20 @@ def flight_figures(
         return unknown_figures("slowed")
     clarity = float(track.between(takeoff_s - 2 * margin_s, landing_s + 2 * margin_s).confidence.mean())
     error_s = math.hypot(timing_error_s, ERROR_S_PER_CONFIDENCE * max(0.0, CLEAR_CONFIDENCE - clarity))
-    return figures_in_air(flight_s, error_s, curves, slow_factor)
+    figures = figures_in_air(flight_s, error_s, curves, slow_factor)
+    if slow_factor > 1 and (air_time_s < MIN_AIR_TIME_S - 1e-3 or figures["peak_turns_per_s"] > MAX_TURNS_PER_S):
+        return unknown_figures("hurried")
+    if error_s >= air_time_s:
+        return unknown_figures("lost")
+    # A range that takes in nothing at all, or most of the flight, measures nothing.
+    for name, error, most in (
+        ("air_turns", "air_turns_error", figures["air_turns"]),
+        ("peak_turns_per_s", "peak_turns_per_s_error", figures["peak_turns_per_s"]),
+        ("time_to_tight_s", "time_to_tight_error_s", air_time_s / 2),
+    ):
+        if (figures[error] or 0) >= most:
+            figures[name] = figures[error] = None
+    return figures
 
 
 def figures_in_air(flight_s: Flight, error_s: float, curves: Curves, slow_factor: float) -> dict[str, Any]:

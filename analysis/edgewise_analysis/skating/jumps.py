@@ -28,7 +28,7 @@ class Jump:
     presence: float  # the probability that it is a jump at all
     names: Floats  # (types, rotations) probabilities
     fall: float  # its probability
-    turns_per_s: float  # anticlockwise
+    turns_per_s: float  # anticlockwise; 0 where the networks could not tell
     timing_error_s: float  # the expected error of the flight's length, in real time
     slowed: float  # how many times slower than life it looks, beyond what the video's capture rate explains
 
@@ -58,14 +58,16 @@ def jumps_in(reading: Reading) -> list[Jump]:
         flight = values[first:past].mean(axis=0)
         jumps.append(
             Jump(
-                entry_s=min(max(float(times_s[entry]), jumps[-1].exit_s if jumps else -np.inf), takeoff_s),
+                entry_s=min(float(times_s[entry]), takeoff_s),
                 takeoff_s=takeoff_s,
                 landing_s=landing_s,
                 exit_s=max(float(times_s[exit_]), landing_s),
                 presence=float(np.median(flying[first:past])),
                 names=_names(flight),
                 fall=_fall(values[past - 1 : min(ceiling, past + round(OUTCOME_S * RATE_HZ))]),
-                turns_per_s=float(flight[outputs.TURNING]),
+                turns_per_s=float(
+                    flight[outputs.TURNING] * (abs(flight[outputs.TURNING]) > flight[outputs.TURNING_ERROR])
+                ),
                 timing_error_s=float(flight[outputs.AIR_TIME_ERROR]),
                 slowed=float(np.exp(flight[outputs.SLOWED])),
             )

@@ -31,8 +31,10 @@ ROTATIONS = (1, 2, 3, 4)
 _LETTERS = dict(zip(JumpType, ("T", "S", "Lo", "F", "Lz", "A"), strict=True))
 
 
-def direction(turns_per_s: float) -> str:
+def direction(turns_per_s: float) -> str | None:
     """As seen from above."""
+    if not turns_per_s:
+        return None
     return "anticlockwise" if turns_per_s > 0 else "clockwise"
 
 

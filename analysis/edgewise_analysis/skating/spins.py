@@ -15,7 +15,7 @@ from edgewise_analysis.skating.names import Phase, SpinPosition, direction
 from edgewise_analysis.skating.timeline import Reading
 
 MIN_PRESENCE = 0.75
-MIN_REVOLUTIONS = 2.5  # the rules ask for three
+MIN_REVOLUTIONS = 2.5  # the rules ask for three, and a count can be half a turn short
 MIN_SPIN_S = 1.5
 MAX_PAUSE_STEPS = 36  # as in a change of foot
 POSITION_STEPS = 31  # a position is held for about this long, or it is a passing one

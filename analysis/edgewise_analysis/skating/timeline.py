@@ -36,6 +36,8 @@ def read(networks: Sequence[TimelineNetwork], track: PoseTrack, slow_factor: flo
 
     The first network reads everything. The others join it where it suspects a jump or a spin.
     """
+    # More than two frames a step add nothing but memory.
+    track = track.every(max(1, int(slow_factor / RATE_HZ / max(track.frame_s, 1e-4) / 1.9)))
     steps = np.stack([features(each, slow_factor) for each in (track, track.mirrored())])
     count = steps.shape[1]
     # Before and after the video the athlete is lost, as the networks learnt it.

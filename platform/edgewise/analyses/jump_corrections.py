@@ -17,8 +17,8 @@ from edgewise.config import live
 from edgewise.config.errors import ConflictError
 from edgewise.training.models import Video
 from edgewise.training.services import lock_video
-from edgewise_analysis.skating import corrections as skating
-from edgewise_analysis.skating.corrections import Answer, Correction, CorrectionError
+from edgewise_analysis.skating import editing
+from edgewise_analysis.skating.corrections import Answer, Correction
 
 MAX_CORRECTIONS = 1000
 
@@ -27,20 +27,20 @@ Edit = Callable[[Answer, list[Correction]], list[Correction]]
 
 def add(video: Video, member: Member, **said: Any) -> None:
     said |= _author(member)
-    _apply(video, lambda answer, before: skating.with_added(answer, before, str(uuid.uuid4()), said))
+    _apply(video, lambda answer, before: editing.with_added(answer, before, str(uuid.uuid4()), said))
 
 
 def change(video: Video, member: Member, *, at_s: float, **said: Any) -> None:
     said |= _author(member)
-    _apply(video, lambda answer, before: skating.with_changed(answer, before, at_s, str(uuid.uuid4()), said))
+    _apply(video, lambda answer, before: editing.with_changed(answer, before, at_s, str(uuid.uuid4()), said))
 
 
 def restore(row: JumpCorrection) -> None:
-    _apply(row.video, lambda answer, before: skating.with_restored(answer, before, _id_among(before, row)))
+    _apply(row.video, lambda answer, before: editing.with_restored(answer, before, _id_among(before, row)))
 
 
 def undo(row: JumpCorrection) -> None:
-    _apply(row.video, lambda answer, before: skating.without(answer, before, _id_among(before, row)))
+    _apply(row.video, lambda answer, before: editing.without(answer, before, _id_among(before, row)))
 
 
 def _author(member: Member) -> dict[str, str]:
@@ -63,7 +63,7 @@ def _apply(video: Video, edit: Edit) -> None:
         answer, before = results.answer_of(_result_of(video)), results.corrections_of(video.pk)
         try:
             after = edit(answer, before)
-        except CorrectionError as error:
+        except editing.CorrectionError as error:
             raise ValidationError(str(error)) from None
         if len(after) > MAX_CORRECTIONS:
             raise ValidationError(f"A video keeps corrections of at most {MAX_CORRECTIONS} jumps. Undo some first.")

@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from edgewise_analysis.skating import corrections
-from edgewise_analysis.skating.corrections import Answer, Correction, CorrectionError
+from edgewise_analysis.skating import corrections, editing
+from edgewise_analysis.skating.corrections import Answer, Correction
+from edgewise_analysis.skating.editing import CorrectionError
 from tests.analysis.tracks import swaying_track
 from tests.support.skating import jump, report
 
@@ -22,11 +23,11 @@ FIRST = answer(jump(2.0), jump(5.0))
 
 
 def changed(at_s, before=(), to=FIRST, **said):
-    return corrections.with_changed(to, before, at_s, f"at {at_s}", said)
+    return editing.with_changed(to, before, at_s, f"at {at_s}", said)
 
 
 def added(takeoff_s, landing_s, before=(), to=FIRST, **said):
-    return corrections.with_added(to, before, "added", {"takeoff_s": takeoff_s, "landing_s": landing_s, **said})
+    return editing.with_added(to, before, "added", {"takeoff_s": takeoff_s, "landing_s": landing_s, **said})
 
 
 def result(made, to=FIRST):
@@ -111,11 +112,11 @@ def test_a_deleted_jump_is_restored_with_its_marks_or_undone_to_the_models():
     made = changed(2.1, changed(2.1, type="lutz"), deleted=True)
     [deleted] = result(made)["deleted_jumps"]
     assert (summary(made), deleted["code"]) == ([("2F", 5.0)], "2Lz")
-    assert summary(corrections.with_restored(FIRST, made, deleted["correction"]["id"]))[0] == ("2Lz", 2.0)
-    assert corrections.without(FIRST, made, deleted["correction"]["id"]) == []
+    assert summary(editing.with_restored(FIRST, made, deleted["correction"]["id"]))[0] == ("2Lz", 2.0)
+    assert editing.without(FIRST, made, deleted["correction"]["id"]) == []
 
 
-@pytest.mark.parametrize("undo", [corrections.with_restored, corrections.without])
+@pytest.mark.parametrize("undo", [editing.with_restored, editing.without])
 def test_a_deleted_jump_cannot_come_back_on_top_of_another(undo):
     made = added(2.1, 2.6, changed(2.1, deleted=True))
     assert summary(made) == [(None, 2.1), ("2F", 5.0)]
@@ -136,13 +137,13 @@ SAID = st.sampled_from([{"type": "loop"}, {"landed": False}, {"deleted": True}, 
 def edited(to, made, number, said, at_s):
     ends = {"takeoff_s": at_s, "landing_s": at_s + 0.4}
     if said == "add":
-        return corrections.with_added(to, made, str(number), ends)
+        return editing.with_added(to, made, str(number), ends)
     if said in ("undo", "restore"):
-        undo = corrections.without if said == "undo" else corrections.with_restored
+        undo = editing.without if said == "undo" else editing.with_restored
         return undo(to, made, made[number % len(made)].id) if made else made
     jumps = corrections.shown(to.jumps, made)
     at_s = sum(jumps[number % len(jumps)].flight_s) / 2 if jumps else 0
-    return corrections.with_changed(to, made, at_s, str(number), ends if said == "move" else said)
+    return editing.with_changed(to, made, at_s, str(number), ends if said == "move" else said)
 
 
 @given(st.lists(st.tuples(ANSWERS, st.lists(st.tuples(SAID, MOMENTS_S), max_size=6)), min_size=2, max_size=5))

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -35,6 +36,16 @@ def test_the_time_to_the_tight_position_is_where_the_limbs_are_nearly_in(pull_in
 
 def test_a_skater_who_stays_open_has_no_time_to_the_tight_position():
     assert figures(openness=0.7)["time_to_tight_s"] is None
+
+
+@pytest.mark.parametrize(("flight_s", "turns_per_s"), [((1.01, 1.31), 3.0), ((1.01, 2.51), 8.0)])
+def test_a_jump_quicker_than_life_blames_the_capture_rate(flight_s, turns_per_s):
+    assert figures(flight_s, slow_factor=4.0, turns_per_s=turns_per_s)["unknown_because"] == "hurried"
+
+
+def test_turning_that_is_within_its_own_error_is_unknown():
+    measured = figures(turns_per_s=0.1)
+    assert (measured["air_time_s"], measured["air_turns"], measured["peak_turns_per_s"]) == (0.5, None, None)
 
 
 def test_unclear_keypoints_give_a_larger_error():
@@ -88,6 +99,11 @@ def jump(takeoff_s, rotations, type_, landed=True):
 def test_jumps_join_into_elements_with_their_isu_code(jumps, cuts_s, codes):
     found = findings(jumps, [], curves(), swaying_track(8, cuts_s=cuts_s), 1.0)
     assert [element["code"] for element in found["elements"]] == codes
+
+
+def test_the_phases_of_a_combination_do_not_overlap():
+    segments = findings([jump(1, 2, "axel"), jump(1.8, 2, "loop")], [], curves(), swaying_track(8), 1.0)["segments"]
+    assert all(first["end_s"] <= second["start_s"] for first, second in pairwise(segments))
 
 
 def test_the_height_curve_is_the_flights_arc_and_unknown_without_one():

@@ -7,6 +7,7 @@ import pytest
 from edgewise_analysis.body.motion import GRAVITY_M_S2, heading_rad
 from edgewise_analysis.body.skeleton import HIPS, middle
 from edgewise_analysis.learning.real_tracks import RealTracks, Take
+from edgewise_analysis.pose.track import BY_FRAME
 from edgewise_analysis.skating import analyser
 from edgewise_analysis.skating.evaluation.real_footage import NO_JUMPS, TYPED, RealFootage, is_named
 from edgewise_analysis.skating.evaluation.unseen import outcome
@@ -67,6 +68,16 @@ def test_untagged_slow_motion_is_named_but_not_measured_until_its_rate_is_given(
     assert (found["jumps"][0]["air_time_s"], found["jumps"][0]["unknown_because"]) == (None, "slowed")
     assert set(found["curves"]["turns_per_s"]) == {None}
     assert 0.3 < shipped.measure(track, slowed, rate_given=True)["jumps"][0]["air_time_s"] < 0.5
+
+
+def test_a_slowed_replay_leaves_the_live_jump_measured(tracks):
+    live = tracks.of(TYPED)["practice_axel"]
+    cut_s = live.times_s[-1] + live.frame_s
+    twice = {name: np.concatenate([getattr(live, name)] * 2) for name in BY_FRAME}
+    twice |= {"times_s": np.append(live.times_s, cut_s + 2.5 * live.times_s), "cuts_s": np.array([cut_s])}
+    first, replay = analyser.load().measure(replace(live, **twice), 1.0)["jumps"]
+    assert first["air_time_s"] == pytest.approx(0.4, abs=0.05)
+    assert replay["looks_slowed_by"] == pytest.approx(2.5, abs=0.5)
 
 
 def test_a_shipped_network_names_the_jumps_of_the_skater_it_never_saw(shared_data):

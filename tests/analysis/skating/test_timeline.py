@@ -34,7 +34,7 @@ def targets(jumps=(), spins=()):
     return label_targets(Routine(Motion(standing(1), 60, "one"), jumps, spins), STEPS_S)
 
 
-def perfect_reading(jumps=(), spins=(), turns_per_s=2.0):
+def perfect_reading(jumps=(), spins=(), turns_per_s=4.0):
     values = np.full((len(STEPS_S), outputs.OUTPUTS), 0.02)
     values[:, :TARGETS] = targets(jumps, spins)
     values[:, outputs.TURNING], facing_rad = turns_per_s, 2 * np.pi * turns_per_s * STEPS_S
@@ -66,12 +66,6 @@ def test_take_off_and_landing_are_read_between_steps(takeoff_s, air_time_s):
     assert (found.entry_s, found.exit_s) == pytest.approx((marked.entry_s, marked.exit_s), abs=0.04)
 
 
-def test_the_phases_of_a_combination_do_not_overlap():
-    marks = [replace(lutz(2, 2.5), exit_s=2.7), replace(lutz(2.9, 3.3), entry_s=2.7)]
-    first, second = jumps_in(perfect_reading(marks))
-    assert first.landing_s < first.exit_s <= second.entry_s < second.takeoff_s
-
-
 def test_the_labels_are_the_papers_at_both_levels():
     of_jumps = [label for label in outputs.LABELS if label[0] not in (Phase.NONE, Phase.SPIN)]
     assert (len(of_jumps), len({label[:2] for label in of_jumps})) == (30, 13)
@@ -99,6 +93,11 @@ def test_an_unsure_jump_has_two_names_and_a_very_unsure_one_no_type():
     assert (guess["type"], guess["rotations"]) == (None, 2)
 
 
+def test_a_name_that_the_turns_do_not_bear_out_is_unsure():
+    jump = description(perfect_reading([lutz(2, 2.5)], turns_per_s=2.0))
+    assert (jump["type"], jump["unsure"]) == ("lutz", True)
+
+
 def test_an_axel_with_half_a_turn_has_no_rotations():
     waltz = perfect_reading([replace(lutz(2, 2.3), type=JumpType.AXEL, rotations=1)], turns_per_s=1.0)
     assert description(waltz)["likeliest"][0]["code"] == "A"
@@ -115,7 +114,9 @@ def test_an_outcome_on_which_the_network_and_the_hips_disagree_is_unknown(fell, 
 
 
 def test_a_spin_has_its_positions_and_revolutions_and_ends_at_a_cut():
-    reading = perfect_reading(spins=[MarkedSpin(1, 3, SpinPosition.CAMEL), MarkedSpin(3, 7, SpinPosition.SIT)])
+    reading = perfect_reading(
+        spins=[MarkedSpin(1, 3, SpinPosition.CAMEL), MarkedSpin(3, 7, SpinPosition.SIT)], turns_per_s=2
+    )
     (spin,) = spins_in(reading, timeline.curves_of(reading), np.empty(0))
     assert [part["position"] for part in spin["positions"]] == ["camel", "sit"]
     assert (spin["position"], spin["revolutions"]) == ("sit", pytest.approx(12, abs=0.2))

@@ -3,6 +3,7 @@
 const UNKNOWN_BECAUSE = {
   lost: "The take-off or the landing was not seen well enough to measure the flight.",
   slowed: "This looks like slow motion, so the flight cannot be measured. It needs the capture rate.",
+  hurried: "At this capture rate the jump is quicker than anyone can jump. Check the rate.",
 };
 
 /** Errors round up, so that they never look smaller than they are. */
@@ -19,13 +20,12 @@ export function jumpFigures(jump) {
     measure("Air time", jump.air_time_s, jump.air_time_error_s, 2, " s"),
     measure("Height", jump.height_m, jump.height_error_m, 0, " cm", 100),
   ];
-  if (jump.air_turns == null) return flight;
-  const tight = measure("Time to tight", jump.time_to_tight_s, jump.time_to_tight_error_s, 2, " s");
+  if (jump.air_time_s == null) return flight;
   return [
     ...flight,
     measure("Turns in the air", jump.air_turns, jump.air_turns_error, 1, ""),
     measure("Peak speed", jump.peak_turns_per_s, jump.peak_turns_per_s_error, 1, " rev/s"),
-    jump.time_to_tight_s === null ? { ...tight, value: "none", error: "never pulled in" } : tight,
+    measure("Time to tight", jump.time_to_tight_s, jump.time_to_tight_error_s, 2, " s"),
   ];
 }
 

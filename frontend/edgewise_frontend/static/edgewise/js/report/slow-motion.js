@@ -15,7 +15,7 @@ function request({ can_edit }, { jumps }) {
   const slowed = jumps.filter((jump) => jump.unknown_because === "slowed");
   if (!slowed.length) return "";
   const factor = Math.max(...slowed.map((jump) => jump.looks_slowed_by ?? 0));
-  const by = factor ? `, roughly ${factor.toFixed(factor < 2 ? 1 : 0)}×` : "";
+  const by = factor ? `, roughly ${factor.toFixed(factor < 3 ? 1 : 0)}×` : "";
   const looks = `${slowed.length < jumps.length ? "Part of this" : "This"} video looks slowed${by}.`;
   const ask = can_edit ? "Enter the rate that the camera recorded at" : "Your coach can enter the capture rate";
   return `${looks} ${ask} to get air time, height and turning speed.`;
@@ -30,7 +30,9 @@ function speed({ slow_factor, capture_fps }) {
 function doubt({ capture_fps }, { athlete_found, jumps, video }) {
   if (!capture_fps) return "";
   if (video.slow_factor === 1) return "This rate is not above the one the video plays at, so it is taken as real time.";
-  return athlete_found && !jumps.length ? "No jump was found at this rate. A wrong rate hides jumps: check it." : "";
+  if (jumps.some((jump) => jump.unknown_because === "hurried")) return "This rate looks too high: check it.";
+  const found = jumps.some(({ correction }) => !correction || correction.model);
+  return athlete_found && !found ? "No jump was found at this rate. A wrong rate hides jumps: check it." : "";
 }
 
 /** Returns the function that shows a video and its result. `onSet` gets the rate, or null to go by the file. */
