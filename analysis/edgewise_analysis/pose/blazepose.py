@@ -75,8 +75,8 @@ class BlazePose:
         scores = _sigmoid(logits[:, 0])
         hits = np.flatnonzero(scores > MIN_DETECTION_SCORE)
         # After the face's box come the hip centre and a point on the body's circle.
-        ends = (boxes[hits, 4:8].reshape(-1, 2, 2) + _ANCHORS[hits, None]) / DETECTOR_PX
-        ends = tile.to_picture(ends * (-1, 1) + (1, 0) if flip else ends)
+        shares = (boxes[hits, 4:8].reshape(-1, 2, 2) + _ANCHORS[hits, None]) / DETECTOR_PX
+        ends = tile.to_picture(shares * (-1, 1) + (1, 0) if flip else shares)
         return [Detection(_body_region(*pair), float(score)) for pair, score in zip(ends, scores[hits], strict=True)]
 
     def _locate(self, frame: Frame, region: Region) -> Pose:

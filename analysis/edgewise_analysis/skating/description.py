@@ -20,7 +20,7 @@ GLITCH_S = 0.17
 FALLEN_HIPS, SITTING_HIPS = 0.22, 0.1  # above the lowest point of the legs, in body lengths
 MAX_WALTZ_TURNS = 0.55  # in the air; a single Axel has about one
 TIMING_RANGE = 2.4  # from the networks' expected error to a range that holds nine of ten true air times
-_LEAST_TURNS = np.array(ROTATIONS) - 1.2  # in the air, by a jump of each name: the rest can be made on the ice
+MOST_TURNS_ON_ICE = 1.2
 
 
 def described(jump: Jump, curves: Curves, track: PoseTrack, slow_factor: float) -> Entry:
@@ -41,22 +41,22 @@ def described(jump: Jump, curves: Curves, track: PoseTrack, slow_factor: float) 
 def _name(jump: Jump, figures: Entry) -> Entry:
     names, turns = jump.names, figures["air_turns"]
     is_waltz = turns is not None and turns < MAX_WALTZ_TURNS
-    if turns is not None:
-        # The name or the count of turns is wrong, and nothing says which.
-        names = names * np.where(turns + figures["air_turns_error"] < _LEAST_TURNS, 0.5, 1)
     rows, columns = np.unravel_index(np.argsort(-names, axis=None)[:2], names.shape)
+    # With too few turns for the name, one of the two is wrong, and nothing says which.
+    is_short = turns is not None and turns + figures["air_turns_error"] < ROTATIONS[columns[0]] - MOST_TURNS_ON_ICE
+    belief = jump.presence * (0.5 if is_short else 1)
     likeliest = []
     for row, column in zip(rows, columns, strict=True):
         type_ = list(JumpType)[row].value
         # An Axel's take-off with half a turn is a waltz jump, which a protocol writes with no digit.
         rotations = None if is_waltz and type_ == JumpType.AXEL and column == 0 else ROTATIONS[column]
-        probability = round(float(names[row, column] * jump.presence), 3)
+        probability = round(float(names[row, column] * belief), 3)
         likeliest.append(
             {"type": type_, "rotations": rotations, "code": isu_code(type_, rotations), "probability": probability}
         )
     best: Entry = likeliest[0]
     return {
-        "type": best["type"] if jump.names[rows[0]].sum() >= MIN_TYPE else None,
+        "type": best["type"] if names[rows[0]].sum() >= MIN_TYPE else None,
         "rotations": best["rotations"] if names[:, columns[0]].sum() >= MIN_ROTATIONS else None,
         "confidence": best["probability"],
         "unsure": best["probability"] < SURE,

@@ -56,6 +56,7 @@ def jumps_in(reading: Reading) -> list[Jump]:
         entry = first - _extent(values[floor:first][::-1], Phase.ENTRY)
         exit_ = past - 1 + _extent(values[past:ceiling], Phase.LANDING)
         flight = values[first:past].mean(axis=0)
+        turning = float(flight[outputs.TURNING])
         jumps.append(
             Jump(
                 entry_s=min(float(times_s[entry]), takeoff_s),
@@ -65,9 +66,7 @@ def jumps_in(reading: Reading) -> list[Jump]:
                 presence=float(np.median(flying[first:past])),
                 names=_names(flight),
                 fall=_fall(values[past - 1 : min(ceiling, past + round(OUTCOME_S * RATE_HZ))]),
-                turns_per_s=float(
-                    flight[outputs.TURNING] * (abs(flight[outputs.TURNING]) > flight[outputs.TURNING_ERROR])
-                ),
+                turns_per_s=turning if abs(turning) > flight[outputs.TURNING_ERROR] else 0.0,
                 timing_error_s=float(flight[outputs.AIR_TIME_ERROR]),
                 slowed=float(np.exp(flight[outputs.SLOWED])),
             )

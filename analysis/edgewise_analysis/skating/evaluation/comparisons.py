@@ -10,6 +10,7 @@ from edgewise_analysis.skating.analyser import SkatingAnalyser
 from edgewise_analysis.skating.evaluation.real_footage import RealFootage, is_named
 from edgewise_analysis.skating.evaluation.unseen import OVERLAPS, outcome
 from edgewise_analysis.skating.evaluation.views import view_figures
+from edgewise_analysis.skating.findings import Entry
 from edgewise_analysis.skating.learning.train import Recipe, pretrained, skating_poses, trained
 from edgewise_analysis.skating.network import Design
 
@@ -34,6 +35,11 @@ VARIANTS = {
 }
 
 
+def _by_likeliest_name(jumps: list[Entry]) -> list[Entry]:
+    """As in the paper, a network has to answer however unsure it is."""
+    return [jump | jump["likeliest"][0] for jump in jumps]
+
+
 def comparison_figures(tracks: RealTracks, work: Path) -> Iterator[Figure]:
     skater = VIFSS.design.unseen_skater
     yield from view_figures(pretrained(VIFSS, tracks.data, work).encoder, skating_poses(tracks.data)[skater])
@@ -41,7 +47,8 @@ def comparison_figures(tracks: RealTracks, work: Path) -> Iterator[Figure]:
     for name, recipe in VARIANTS.items():
         network = trained(recipe, tracks.data, work)
         unseen, real = outcome(network, tracks.data), RealFootage(tracks, SkatingAnalyser([network]))
+        unseen = replace(unseen, jumps=[(_by_likeliest_name(found), true) for found, true in unseen.jumps])
         element = " ".join(f"{each:.3f}" for each in unseen.level("element"))
-        types = sum(is_named(mark, jumps, "type") for mark, jumps in real.typed().values())
+        types = sum(is_named(mark, _by_likeliest_name(jumps), "type") for mark, jumps in real.typed().values())
         set_level = unseen.level("set")[1 + OVERLAPS.index(50)]
         yield name, f"{set_level:.3f}; {element}; {real.rink_flights(0.5).f1:.3f}; {types}"
