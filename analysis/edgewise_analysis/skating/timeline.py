@@ -16,7 +16,7 @@ from edgewise_analysis.skating.names import Phase
 from edgewise_analysis.skating.network import WINDOW_STEPS, TimelineNetwork
 
 STRIDE = WINDOW_STEPS // 2
-WINDOWS_A_BATCH = 16
+WINDOWS_A_BATCH = 6
 WORTH_A_SECOND_LOOK = 0.1
 ANTICLOCKWISE_SAY = 0.7
 FACING_STEPS = 4.0

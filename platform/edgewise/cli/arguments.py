@@ -17,10 +17,14 @@ def number_between(low: float, high: float, kind: Callable[[str], float] = float
     return number
 
 
-def add_learning_folders(parser: argparse.ArgumentParser) -> None:
+def add_data_folder(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--data", type=Path, default=Path("../shared/data"), metavar="DIR", help="the data sets (default: %(default)s)"
     )
+
+
+def add_learning_folders(parser: argparse.ArgumentParser) -> None:
+    add_data_folder(parser)
     parser.add_argument(
         "--work",
         type=Path,
