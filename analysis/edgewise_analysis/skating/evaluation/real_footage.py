@@ -17,6 +17,7 @@ from edgewise_analysis.learning.real_tracks import RealTracks, Take
 from edgewise_analysis.pose.track import PoseTrack
 from edgewise_analysis.skating.analyser import SkatingAnalyser
 from edgewise_analysis.skating.findings import Entry, flight_s
+from edgewise_analysis.skating.names import JumpType
 
 Mark = TypeVar("Mark")
 
@@ -65,14 +66,10 @@ class RealFootage:
 
     def typed(self) -> dict[str, tuple[Entry, list[Entry]]]:
         """Each clip's one jump, marked by a moment near its flight or not at all, and the jumps that were found."""
-
-        def mark(row: dict[str, str]) -> Entry:
-            near_s = row["flight_near_s"]
-            around_s = (float(near_s) - NEAR_S, float(near_s) + NEAR_S) if near_s else (0.0, 1e3)
-            return {"type": row["type"], "rotations": int(row["rotations"] or 0), "around_s": around_s}
-
-        found, marks = self.findings(TYPED), _marks(self._tracks.data / TYPED / "labels.csv", mark)
-        return {clip: (marked[0], found[clip]["jumps"]) for clip, marked in marks.items() if clip in found}
+        found, marks = self.findings(TYPED), _marks(self._tracks.data / TYPED / "labels.csv", _typed_mark)
+        if marks.keys() != found.keys():
+            raise AnalysisError(f"{TYPED}/labels.csv and the clips differ in {sorted(marks.keys() ^ found.keys())}.")
+        return {clip: (marked[0], found[clip]["jumps"]) for clip, marked in marks.items()}
 
     def _typed_figures(self) -> Iterator[Figure]:
         typed = self.typed()
@@ -139,6 +136,12 @@ def _near(track: PoseTrack, coco: Floats) -> Mask:
     torso = np.linalg.norm(middle(coco[..., :2], _COCO_SHOULDERS) - hips, axis=1)
     near: Mask = np.linalg.norm(middle(track.points_px, HIPS) - hips, axis=1) <= torso / 2
     return near[np.isfinite(torso)]
+
+
+def _typed_mark(row: dict[str, str]) -> Entry:
+    near_s = row["flight_near_s"]
+    around_s = (float(near_s) - NEAR_S, float(near_s) + NEAR_S) if near_s else (0.0, 1e3)
+    return {"type": JumpType(row["type"]), "rotations": int(row["rotations"] or 0), "around_s": around_s}
 
 
 def _marks(path: Path, mark: Callable[[dict[str, str]], Mark]) -> dict[str, list[Mark]]:
