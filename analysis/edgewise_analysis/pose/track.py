@@ -1,17 +1,19 @@
 """The athlete's keypoints through a whole video: what is stored, and what every measurement starts from."""
 
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from edgewise_analysis.arrays import Floats, Mask, runs
+from edgewise_analysis.body.motion import mirrored
 from edgewise_analysis.body.skeleton import BONES, MIRRORED, Joint
 
 MIN_VISIBILITY = 0.5
 BY_FRAME = ("times_s", "points_px", "visibility", "world_m", "confidence", "background_px")
-_FLIP = np.array([-1, 1, 1], np.float32)
+_FLIP = np.array([-1, 1], np.float32)
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class PoseTrack:
     def found(self) -> Mask:
         return np.isfinite(self.points_px[:, Joint.LEFT_HIP, 0])
 
-    @property
+    @cached_property
     def frame_s(self) -> float:
         """The usual time between two frames."""
         return float(np.median(np.diff(self.times_s))) if len(self.times_s) > 1 else 0.0
@@ -58,10 +60,10 @@ class PoseTrack:
         """As it would be for the video's mirror image."""
         return replace(
             self,
-            points_px=self.points_px[:, MIRRORED] * _FLIP[:2] + np.array([self.size_px[0], 0], np.float32),
+            points_px=self.points_px[:, MIRRORED] * _FLIP + np.array([self.size_px[0], 0], np.float32),
             visibility=self.visibility[:, MIRRORED],
-            world_m=self.world_m[:, MIRRORED] * _FLIP,
-            background_px=self.background_px * _FLIP[:2],
+            world_m=mirrored(self.world_m),
+            background_px=self.background_px * _FLIP,
         )
 
     def between(self, start_s: float, end_s: float) -> "PoseTrack":
@@ -73,6 +75,10 @@ class PoseTrack:
 
     def _rows(self, rows: slice) -> "PoseTrack":
         return replace(self, **{name: getattr(self, name)[rows] for name in BY_FRAME})
+
+    def is_cut_between(self, start_s: float, end_s: float) -> bool:
+        """Whether the two moments lie in different shots."""
+        return bool(((self.cuts_s > start_s) & (self.cuts_s <= end_s)).any())
 
     def lost_stretches_s(self) -> list[tuple[float, float]]:
         edges = np.append(self.times_s, self.times_s[-1] + self.frame_s)

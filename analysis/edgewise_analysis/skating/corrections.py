@@ -127,11 +127,10 @@ def _matches(flights_s: np.ndarray, corrections: Sequence[Correction]) -> dict[i
             if flight:
                 overlaps_s = _overlaps_s(flight, flights_s)
                 candidates += [(rank, -overlaps_s[i], number, int(i)) for i in np.flatnonzero(overlaps_s > 0)]
-    by_jump: dict[int, int] = {}
     matches: dict[int, int] = {}
     for *_, number, index in sorted(candidates):
-        if number not in matches and index not in by_jump:
-            matches[number], by_jump[index] = index, number
+        if number not in matches and index not in matches.values():
+            matches[number] = index
     return matches
 
 

@@ -61,7 +61,7 @@ def _linked(jumps: list[Entry], track: PoseTrack, slow_factor: float) -> list[li
 
 
 def _follows(first: Entry, second: Entry, track: PoseTrack, slow_factor: float) -> bool:
-    is_cut = ((track.cuts_s > first["landing_s"]) & (track.cuts_s <= second["takeoff_s"])).any()
+    is_cut = track.is_cut_between(first["landing_s"], second["takeoff_s"])
     gap_s = (second["takeoff_s"] - first["landing_s"]) / (slow_factor * (first["looks_slowed_by"] or 1))
     most_s = SEQUENCE_GAP_S if second["type"] == JumpType.AXEL else COMBINATION_GAP_S
     return first["landed"] is not False and not is_cut and gap_s <= most_s

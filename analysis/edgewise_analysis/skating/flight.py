@@ -113,7 +113,7 @@ def _pulling_in(in_air: Curves, air_time_s: float, error_s: float) -> list[float
 
 def _blind_s(flight_s: Flight, track: PoseTrack, margin_s: float) -> float:
     """The longest wait between two sights of a foot, within the margin around take-off and around landing."""
-    if ((track.cuts_s > flight_s[0] - margin_s) & (track.cuts_s <= flight_s[1] + margin_s)).any():
+    if track.is_cut_between(flight_s[0] - margin_s, flight_s[1] + margin_s):
         return math.inf
     edges_s = np.concatenate([[-np.inf], track.times_s[track.seen()[:, FEET].any(axis=1)], [np.inf]])
     at_an_end = [(edges_s[:-1] < end_s + margin_s) & (edges_s[1:] > end_s - margin_s) for end_s in flight_s]
