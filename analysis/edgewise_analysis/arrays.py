@@ -30,3 +30,19 @@ def interpolate(at: Floats, known_at: Floats, values: Floats) -> Floats:
     above = np.ceil(position).astype(int)
     share = (position - below).astype(np.result_type(values, np.float32)).reshape(-1, *[1] * (values.ndim - 1))
     return values[below] * (1 - share) + values[above] * share
+
+
+def unit(vectors: Floats) -> Floats:
+    """(..., D) at length 1. A vector of no length has no direction, and gives NaN."""
+    with np.errstate(invalid="ignore", divide="ignore"):
+        return vectors / np.sqrt(np.vecdot(vectors, vectors))[..., None]
+
+
+def usual_step(times_s: Floats) -> float:
+    return float(np.median(np.diff(times_s))) if len(times_s) > 1 else 0.0
+
+
+def stretches_s(times_s: Floats, mask: Mask) -> list[dict[str, float]]:
+    """For JSON: each run of true frames, from its first frame to the frame after its last."""
+    edges_s = np.append(times_s, times_s[-1] + usual_step(times_s[-9:])).round(5)
+    return [{"start_s": float(edges_s[first]), "end_s": float(edges_s[past])} for first, past in runs(mask)]

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import version
-from typing import Any
+from typing import Any, NamedTuple
 
-from edgewise_analysis.arrays import rounded
-from edgewise_analysis.body.angles import hinge_angles_deg
+from edgewise_analysis.arrays import rounded, stretches_s
+from edgewise_analysis.body.kinematics import Body
 from edgewise_analysis.folders import model_folder
+from edgewise_analysis.lifting.body import body_of
 from edgewise_analysis.pose.blazepose import BlazePose
 from edgewise_analysis.pose.estimator import PoseEstimator
 from edgewise_analysis.pose.track import AthleteHint, PoseTrack
@@ -16,6 +17,11 @@ from edgewise_analysis.sports import analyser_for
 from edgewise_analysis.video import VideoInfo
 
 RESULT_FORMAT = 1
+
+
+class Measurement(NamedTuple):
+    result: dict[str, Any]  # ready for JSON
+    body: Body
 
 
 @cache
@@ -35,12 +41,12 @@ def track_athlete(
     return find_track(video, pose_estimator(), analyser_for(sport).count_elements, hints, on_progress)
 
 
-def measure(video: VideoInfo, track: PoseTrack, *, sport: str, capture_fps: float | None = None) -> dict[str, Any]:
-    """The result, ready for JSON. `capture_fps` is the user's word on slow motion, and wins over the file's tag."""
+def measure(video: VideoInfo, track: PoseTrack, *, sport: str, capture_fps: float | None = None) -> Measurement:
+    """The quick step. `capture_fps` is the user's word on slow motion, and wins over the file's tag."""
     analyser = analyser_for(sport)
     slow_factor = video.slow_factor if capture_fps is None else video.slow_factor_at(capture_fps)
-    angles_deg = hinge_angles_deg(track.world_m, track.seen())
-    return {
+    body = body_of(track, slow_factor)
+    result = {
         "format": RESULT_FORMAT,
         "sport": sport,
         "athlete_found": bool(track.found.any()),
@@ -53,10 +59,12 @@ def measure(video: VideoInfo, track: PoseTrack, *, sport: str, capture_fps: floa
             "slow_factor": round(slow_factor, 4),
         },
         "times_s": rounded(track.times_s, 5),
-        "angles_deg": {name: rounded(values, 1) for name, values in angles_deg.items()},
+        **body.curves(),
+        **body.summary(),
         "jumps": [],
         "segments": [],
         **analyser.measure(track, slow_factor, rate_given=capture_fps is not None),
-        "lost": [{"start_s": round(start, 5), "end_s": round(end, 5)} for start, end in track.lost_stretches_s()],
+        "lost": stretches_s(track.times_s, ~track.found),
         "versions": {"edgewise": version("edgewise"), "pose": track.estimator, **analyser.versions},
     }
+    return Measurement(result, body)

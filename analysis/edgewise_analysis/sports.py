@@ -18,7 +18,7 @@ class Analyser(Protocol):
         """The sport's part of the result. `rate_given` says that the slow factor is the user's word."""
 
 
-SPORTS = {"skating": "edgewise_analysis.skating"}
+SPORTS = {"skating": "edgewise_analysis.skating", "general": "edgewise_analysis.general"}
 
 
 @cache

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from edgewise_analysis.arrays import Floats
+from edgewise_analysis.arrays import Floats, unit
 from edgewise_analysis.body.motion import Motion
 from edgewise_analysis.body.skeleton import FEET, HIPS, Joint, middle, pairs
 from edgewise_analysis.errors import AnalysisError
@@ -76,22 +76,18 @@ def _clips(arrays: Mapping[str, Any], offsets: Floats, naming: int) -> Iterator[
 
 def _with_face_and_feet(points_m: Floats) -> Floats:
     """Neither set has a nose, ears or heels, and CMU has no toes. Their lack must not tell these sets from others."""
-    left = _unit(points_m[:, Joint.LEFT_HIP] - points_m[:, Joint.RIGHT_HIP])[:, None]
-    up = _unit(points_m[:, [Joint.NOSE]] - middle(points_m, HIPS)[:, None])
+    left = unit(points_m[:, Joint.LEFT_HIP] - points_m[:, Joint.RIGHT_HIP])[:, None]
+    up = unit(points_m[:, [Joint.NOSE]] - middle(points_m, HIPS)[:, None])
     points_m[:, pairs("ear")] += 0.05 * up + 0.07 * left * [[1], [-1]]
     points_m[:, [Joint.NOSE]] += 0.05 * up + 0.1 * np.cross(left, up)
     ankles = points_m[:, pairs("ankle")]
-    down = _unit(ankles - points_m[:, pairs("knee")])
+    down = unit(ankles - points_m[:, pairs("knee")])
     ahead = np.cross(down, left)
     points_m[:, pairs("heel")] = ankles + 0.05 * down - 0.04 * ahead
     if np.array_equal(points_m[:, pairs("toe")], ankles):
         points_m[:, pairs("toe")] = ankles + 0.06 * down + 0.14 * ahead
     points_m[..., 2] -= np.median(points_m[:, FEET, 2].min(axis=1))
     return points_m
-
-
-def _unit(vectors: Floats) -> Floats:
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
 
 
 def forward_kinematics(quaternions: Floats, root_m: Floats, parents: list[int], offsets_m: Floats) -> Floats:

@@ -1,19 +1,28 @@
 """The athlete's keypoints through a whole video: what is stored, and what every measurement starts from."""
 
 from dataclasses import dataclass, fields, replace
+from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from edgewise_analysis.arrays import Floats, Mask, runs
+from edgewise_analysis.arrays import Floats, Mask, usual_step
 from edgewise_analysis.body.motion import mirrored
 from edgewise_analysis.body.skeleton import BONES, MIRRORED, Joint
 
 MIN_VISIBILITY = 0.5
 BY_FRAME = ("times_s", "points_px", "visibility", "world_m", "confidence", "background_px")
 _FLIP = np.array([-1, 1], np.float32)
+
+
+class Depth(StrEnum):
+    """Where a track's `world_m` comes from."""
+
+    ESTIMATED = "estimated"  # by the pose estimator, frame by frame
+    NONE = "none"  # a file of 2D keypoints
+    MEASURED = "measured"  # a file of 3D points
 
 
 @dataclass(frozen=True)
@@ -38,6 +47,7 @@ class PoseTrack:
     cuts_s: Floats  # (cuts,) where a new shot begins
     size_px: Floats  # (2,) the picture's width and height
     estimator: str
+    depth: str = Depth.ESTIMATED
 
     @property
     def found(self) -> Mask:
@@ -46,7 +56,7 @@ class PoseTrack:
     @cached_property
     def frame_s(self) -> float:
         """The usual time between two frames."""
-        return float(np.median(np.diff(self.times_s))) if len(self.times_s) > 1 else 0.0
+        return usual_step(self.times_s)
 
     def in_picture(self) -> Mask:
         """(T, joints)"""
@@ -80,10 +90,6 @@ class PoseTrack:
         """Whether the two moments lie in different shots."""
         return bool(((self.cuts_s > start_s) & (self.cuts_s <= end_s)).any())
 
-    def lost_stretches_s(self) -> list[tuple[float, float]]:
-        edges = np.append(self.times_s, self.times_s[-1] + self.frame_s)
-        return [(float(edges[first]), float(edges[past])) for first, past in runs(~self.found)]
-
     def overlay(self, start_s: float, end_s: float) -> dict[str, Any]:
         """The skeleton as a page draws it: 0..1 of the picture, None for a lost frame or an unseen point."""
         part = self.between(start_s, end_s)
@@ -101,4 +107,4 @@ class PoseTrack:
     @classmethod
     def load(cls, path: Path) -> "PoseTrack":
         with np.load(path, allow_pickle=False) as stored:
-            return cls(**{**stored, "estimator": str(stored["estimator"])})
+            return cls(**{name: each if each.ndim else each.item() for name, each in stored.items()})

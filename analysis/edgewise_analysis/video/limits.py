@@ -1,15 +1,13 @@
 """How large a video may be."""
 
-import os
 from dataclasses import dataclass
-from typing import Self, TypeVar
+from typing import Self
 
-from edgewise_analysis.errors import AnalysisError, VideoError
+from edgewise_analysis.errors import VideoError
+from edgewise_analysis.limits import in_units, setting
 
 # A phone set to 60 frames a second writes 60.02.
 RATE_TOLERANCE = 1.01
-
-_Number = TypeVar("_Number", int, float)
 
 
 @dataclass(frozen=True)
@@ -22,15 +20,15 @@ class VideoLimits:
     @classmethod
     def from_environment(cls) -> Self:
         return cls(
-            max_bytes=_setting("EDGEWISE_MAX_VIDEO_BYTES", cls.max_bytes),
-            max_duration_s=_setting("EDGEWISE_MAX_VIDEO_SECONDS", cls.max_duration_s),
-            max_side_px=_setting("EDGEWISE_MAX_VIDEO_SIDE", cls.max_side_px),
-            max_fps=_setting("EDGEWISE_MAX_VIDEO_FPS", cls.max_fps),
+            max_bytes=setting("EDGEWISE_MAX_VIDEO_BYTES", cls.max_bytes),
+            max_duration_s=setting("EDGEWISE_MAX_VIDEO_SECONDS", cls.max_duration_s),
+            max_side_px=setting("EDGEWISE_MAX_VIDEO_SIDE", cls.max_side_px),
+            max_fps=setting("EDGEWISE_MAX_VIDEO_FPS", cls.max_fps),
         )
 
     def check_bytes(self, size_bytes: int) -> None:
         if size_bytes > self.max_bytes:
-            raise VideoError(f"The file is larger than the size limit of {_in_units(self.max_bytes)}.")
+            raise VideoError(f"The file is larger than the size limit of {in_units(self.max_bytes)}.")
 
     def check_duration(self, duration_s: float) -> None:
         if duration_s > self.max_duration_s:
@@ -45,22 +43,3 @@ class VideoLimits:
     def check_rate(self, frames: float, within_s: float) -> None:
         if frames > self.max_fps * RATE_TOLERANCE * within_s:
             raise VideoError(f"The video has more than the limit of {self.max_fps:,g} frames a second.")
-
-
-def _setting(name: str, default: _Number) -> _Number:
-    text = os.environ.get(name)
-    if not text:
-        return default
-    try:
-        if (value := type(default)(text)) > 0:
-            return value
-    except ValueError:
-        pass
-    raise AnalysisError(f"{name} must be a positive {'whole ' * isinstance(default, int)}number, not {text!r}.")
-
-
-def _in_units(size_bytes: int) -> str:
-    for unit, unit_bytes in (("GiB", 2**30), ("MiB", 2**20)):
-        if size_bytes >= unit_bytes:
-            return f"{size_bytes / unit_bytes:.4g} {unit}"
-    return f"{size_bytes:,} bytes"

@@ -123,7 +123,7 @@ class Run:
     def _measure(self, info: VideoInfo, track: PoseTrack, result: Result) -> list[dict[str, Any]]:
         """Drafts the result's file, and returns the jumps that the model found."""
         self.progress.step(until=1.0)("Measuring", 0.0)
-        report = pipeline.measure(info, track, sport=self.video.sport, capture_fps=result.capture_fps)
+        report = pipeline.measure(info, track, sport=self.video.sport, capture_fps=result.capture_fps).result
         result.athlete_found = report["athlete_found"]
         result.versions = report["versions"]
         (self.drafts / result.path.name).write_bytes(results.pack(report))

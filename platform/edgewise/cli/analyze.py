@@ -109,7 +109,7 @@ def _analyse(path: Path, args: argparse.Namespace) -> dict[str, Any]:
         track = track_athlete(video, sport=args.sport, hints=hints, on_progress=show)
     if not track.found.any():
         raise AnalysisError("Nobody was found in this video.")
-    return measure(video, track, sport=args.sport, capture_fps=args.capture_fps)
+    return measure(video, track, sport=args.sport, capture_fps=args.capture_fps).result
 
 
 def _hint(where: Spot, video: "VideoInfo") -> "AthleteHint":
@@ -128,7 +128,7 @@ def _hint(where: Spot, video: "VideoInfo") -> "AthleteHint":
 
 def _summary(result: dict[str, Any]) -> str:
     jumps = result["jumps"]
-    counts = {"jump": len(jumps), "spin": len(result["spins"])}
+    counts = {"jump": len(jumps), "spin": len(result.get("spins", []))}
     parts = [f"{count} {name}{'s' * (count != 1)}" for name, count in counts.items() if count or name == "jump"]
     if lost_s := sum(stretch["end_s"] - stretch["start_s"] for stretch in result["lost"]):
         parts.append(f"athlete lost for {lost_s:.2f} s")

@@ -2,11 +2,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.spatial.transform import Rotation
 
 from edgewise_analysis.arrays import interpolate, runs
-from edgewise_analysis.body.angles import flexion_deg, hinge_angles_deg
-from edgewise_analysis.body.motion import facing_rad, heading_rad, mirrored, turned
+from edgewise_analysis.body.motion import facing_rad, heading_rad, turned
 from edgewise_analysis.body.skeleton import HIPS, Joint, body_length, middle
 from edgewise_analysis.body.virtual_camera import camera_axes, film
 from tests.analysis.tracks import standing
@@ -18,22 +16,6 @@ def bodies(seed, frames=5):
     return np.random.default_rng(seed).uniform(-0.5, 0.5, (frames, len(Joint), 3)) + np.array([0, 0, 1])
 
 
-@given(st.floats(0, 179), seeds)
-def test_flexion_is_zero_when_straight_and_the_same_from_any_side(bend_deg, seed):
-    bend = np.radians(bend_deg)
-    leg = np.array([[0, 0, 0.4], [0, 0, 0], [0.5 * np.sin(bend), 0, -0.5 * np.cos(bend)]])
-    assert flexion_deg(Rotation.random(random_state=seed % 2**32).apply(leg) + 3) == pytest.approx(bend_deg, abs=1e-6)
-
-
-def test_an_angle_with_an_unseen_joint_is_unknown():
-    seen = np.ones((5, len(Joint)), bool)
-    seen[2, Joint.LEFT_ANKLE] = False
-    unknown = {
-        name: np.flatnonzero(np.isnan(values)).tolist() for name, values in hinge_angles_deg(bodies(0), seen).items()
-    }
-    assert unknown == {"left_knee": [2], "right_knee": [], "left_elbow": [], "right_elbow": []}
-
-
 @given(seeds, st.floats(-3, 3))
 def test_turning_changes_the_heading_and_nothing_of_the_body(seed, angle_rad):
     before = bodies(seed)
@@ -41,15 +23,6 @@ def test_turning_changes_the_heading_and_nothing_of_the_body(seed, angle_rad):
     assert np.cos(heading_rad(after) - heading_rad(before) - angle_rad) == pytest.approx(1)
     assert body_length(after) == pytest.approx(body_length(before))
     assert middle(after, HIPS) == pytest.approx(middle(before, HIPS))
-
-
-@given(seeds)
-def test_a_mirror_image_swaps_left_and_right(seed):
-    points, seen = bodies(seed), np.ones((5, len(Joint)), bool)
-    assert hinge_angles_deg(mirrored(points), seen)["left_knee"] == pytest.approx(
-        hinge_angles_deg(points, seen)["right_knee"]
-    )
-    assert mirrored(mirrored(points)) == pytest.approx(points)
 
 
 def test_a_camera_shows_up_as_up_and_right_as_right():

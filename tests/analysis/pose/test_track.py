@@ -5,6 +5,7 @@ import sys
 import numpy as np
 import pytest
 
+from edgewise_analysis.arrays import stretches_s
 from edgewise_analysis.body.skeleton import Joint
 from edgewise_analysis.pose.track import PoseTrack
 from tests.analysis.tracks import swaying_track
@@ -18,7 +19,9 @@ def test_a_stored_track_opens_whole(tmp_path):
 
 @pytest.mark.parametrize("lost_s", [(0.0, 0.5), (1.0, 2.0), (3.0, 4.0), (0.0, 4.0)])
 def test_a_lost_stretch_lasts_until_the_next_frame_with_the_athlete(lost_s):
-    assert swaying_track(lost_s=lost_s).lost_stretches_s() == [pytest.approx(lost_s)]
+    track = swaying_track(lost_s=lost_s)
+    (stretch,) = stretches_s(track.times_s, ~track.found)
+    assert (stretch["start_s"], stretch["end_s"]) == pytest.approx(lost_s, abs=1e-5)
 
 
 def test_the_overlay_leaves_out_what_was_not_seen():

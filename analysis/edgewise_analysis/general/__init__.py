@@ -1,0 +1,1 @@
+"""Off-ice and gym work, which has angles and no elements."""
