@@ -1,0 +1,1 @@
+"""The figures of the 3D body and its angles."""

@@ -1,0 +1,1 @@
+"""Training the lifting network on motion capture."""
