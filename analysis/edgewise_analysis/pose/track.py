@@ -47,7 +47,7 @@ class PoseTrack:
     cuts_s: Floats  # (cuts,) where a new shot begins
     size_px: Floats  # (2,) the picture's width and height
     estimator: str
-    depth: str = Depth.ESTIMATED
+    depth: Depth = Depth.ESTIMATED
 
     @property
     def found(self) -> Mask:
@@ -107,4 +107,5 @@ class PoseTrack:
     @classmethod
     def load(cls, path: Path) -> "PoseTrack":
         with np.load(path, allow_pickle=False) as stored:
-            return cls(**{name: each if each.ndim else each.item() for name, each in stored.items()})
+            depth = Depth(str(stored.get("depth", Depth.ESTIMATED)))
+            return cls(**{**stored, "estimator": str(stored["estimator"]), "depth": depth})
