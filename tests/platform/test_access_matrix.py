@@ -123,6 +123,7 @@ HTTP = [
     Row("GET POST", "sessions/<uuid:pk>/edit/", "session", COACH, ATHLETE, {"date": "2026-01-06"}),
     Row("POST", "sessions/<uuid:pk>/delete/", "session", COACH, ATHLETE),
     Row("GET", "videos/<uuid:pk>/", "video", VIEWERS),
+    Row("GET", "videos/<uuid:pk>/imu/", "video", VIEWERS),
 ]
 SOCKETS = [
     Row("", "ws/sessions/<uuid:pk>/", "session", VIEWERS),

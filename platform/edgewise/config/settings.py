@@ -31,6 +31,7 @@ INSTALLED_APPS = [
     "edgewise.accounts",
     "edgewise.training",
     "edgewise.analyses",
+    "edgewise.sensors",
     "edgewise_frontend",
 ]
 MIDDLEWARE = [

@@ -39,6 +39,7 @@ urlpatterns = [
     path("api/", include((api_urlpatterns, "api"))),
     path("", include("edgewise.accounts.pages")),
     path("", include("edgewise.training.pages")),
+    path("", include("edgewise.sensors.pages")),
 ]
 
 consumers: dict[str, Any] = {
