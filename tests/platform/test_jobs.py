@@ -19,7 +19,7 @@ from edgewise.training.services import delete_video
 from edgewise_analysis import pipeline
 from edgewise_analysis.errors import ModelsMissingError, NobodyThereError
 from tests.support.club import client_for
-from tests.support.footage import empty_report, empty_track
+from tests.support.footage import empty_measurement, empty_track
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -45,7 +45,7 @@ class Tracker:
 @pytest.fixture(autouse=True)
 def tracker(monkeypatch):
     monkeypatch.setattr(pipeline, "track_athlete", Tracker())
-    monkeypatch.setattr(pipeline, "measure", empty_report)
+    monkeypatch.setattr(pipeline, "measure", empty_measurement)
     return pipeline.track_athlete
 
 
@@ -82,7 +82,8 @@ def click(video, x):
 def test_job_stores_the_result_and_leaves_no_drafts(video):
     video = work(video)
     assert (video.job.state, video.job.progress, video.width, video.playable) == ("done", 1.0, 160, True)
-    stored = {video.original_path, video.playback_path, video.result.path, video.result.track_path}
+    stored = {video.original_path, video.playback_path, video.result.track_path}
+    stored |= {video.result.path, video.result.angles_path, video.result.body_path}
     assert {path for path in video.folder.iterdir() if path.suffix != ".lock"} == stored
 
 
@@ -171,7 +172,7 @@ def test_run_superseded_at_its_last_step_cannot_overwrite_the_newer_result(video
 def test_run_superseded_while_measuring_leaves_the_job_queued(video, monkeypatch):
     def measure(*args, **kwargs):
         jobs.rerun(video.job)
-        return empty_report(*args, **kwargs)
+        return empty_measurement(*args, **kwargs)
 
     monkeypatch.setattr(pipeline, "measure", measure)
     assert work(video).job.state == "queued"

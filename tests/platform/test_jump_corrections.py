@@ -8,11 +8,13 @@ from edgewise.config import live
 from edgewise_analysis import pipeline
 from tests.analysis.tracks import swaying_track
 from tests.support.club import client_for
+from tests.support.footage import body_at, measurement
 from tests.support.skating import jump, of_an_earlier_version, report
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
 TRACK = swaying_track(duration_s=10)
+BODY = body_at(TRACK.times_s)
 
 
 class Analysed:
@@ -25,7 +27,7 @@ class Analysed:
 
     def run(self, *takeoffs_s, then=lambda found: found):
         found = report(map(jump, takeoffs_s), TRACK.times_s.tolist())
-        self.monkeypatch.setattr(pipeline, "measure", lambda *args, **kwargs: then(found))
+        self.monkeypatch.setattr(pipeline, "measure", lambda *args, **kwargs: measurement(then(found), BODY))
         run.run_job(str(self.video.job.pk), "worker")
 
     def read(self, path=""):

@@ -12,7 +12,7 @@ from edgewise.analyses import results
 from edgewise.analyses.models import Job, Result, State
 from edgewise.training import uploads
 from edgewise.training.models import Video
-from tests.support.footage import empty_track
+from tests.support.footage import empty_track, measurement
 
 PLAYBACK = bytes(range(256)) * 4
 
@@ -61,13 +61,18 @@ class Club:
         uploads.append(upload, offset=0, length=len(content), chunk=BytesIO(content))
         return Video.objects.get(pk=upload.pk)
 
-    def analysed_video(self, report=None, **whose):
+    def analysed_video(self, report=None, body=None, **whose):
+        """Without a `body`, as an earlier version stored it."""
         video = self.upload(**whose)
         video.playback_path.write_bytes(PLAYBACK)
         result = Result.objects.create(
             video=video, track_id=uuid.uuid4(), athlete_found=False, jump_count=0, versions={}
         )
-        result.path.write_bytes(results.pack(report or {"format": 1}))
+        report = report or {"format": 1}
+        if body:
+            results.write(result, *measurement(report, body), video.folder)
+        else:
+            result.path.write_bytes(results.pack(report))
         empty_track().save(result.track_path)
         Video.objects.filter(pk=video.pk).update(playable=True, duration_s=0.4, width=160, height=96)
         Job.objects.filter(video=video).update(state=State.DONE)

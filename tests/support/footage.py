@@ -3,6 +3,8 @@
 import av
 import numpy as np
 
+from edgewise_analysis.body.angles import joint_angles_deg, touching
+from edgewise_analysis.body.kinematics import Body
 from edgewise_analysis.body.skeleton import Joint
 from edgewise_analysis.pose.track import PoseTrack
 
@@ -32,5 +34,21 @@ def empty_track(frames=12):
     )
 
 
-def empty_report(video, track, *, sport, capture_fps=None):
-    return {"athlete_found": False, "jumps": [], "video": {"capture_fps": capture_fps}, "versions": {"pose": "test"}}
+def body_at(times_s, points_m=None, inferred=None, error_deg=3.0):
+    """Unknown throughout, without `points_m`."""
+    times_s = np.asarray(times_s)
+    points_m = np.full((len(times_s), len(Joint), 3), np.nan) if points_m is None else points_m
+    inferred = np.zeros(points_m.shape[:2], bool) if inferred is None else inferred
+    angles_deg = joint_angles_deg(points_m)
+    errors_deg, speeds_deg_s = angles_deg * 0 + error_deg, np.gradient(angles_deg, times_s, axis=0)
+    return Body(times_s, points_m, inferred, angles_deg, touching(inferred), errors_deg, speeds_deg_s, 1.0)
+
+
+def measurement(report, body):
+    """As `pipeline.measure` returns it."""
+    return report | body.curves() | body.summary(), body
+
+
+def empty_measurement(video, track, *, sport, capture_fps=None):
+    report = {"athlete_found": False, "jumps": [], "video": {"capture_fps": capture_fps}, "versions": {"pose": "test"}}
+    return measurement(report, body_at(track.times_s))

@@ -63,12 +63,13 @@ class VideoViewSet(mixins.RetrieveModelMixin, mixins.DestroyModelMixin, ScopedVi
     def perform_destroy(self, instance: Video) -> None:
         services.delete_video(instance)
 
-    @extend_schema(responses=OpenApiTypes.OBJECT)
+    @extend_schema(parameters=[serializers.ResultPartsSerializer], responses=OpenApiTypes.OBJECT)
     @action(detail=True)
     def result(self, request: Request, pk: str) -> HttpResponse:
         """The measurements, as `edgewise analyze` writes them, with the corrections."""
         with _result(self.get_object()) as result:
-            return gzipped_response(request, results.packed_report(result), "application/json")
+            parts = self.checked(serializers.ResultPartsSerializer, request.query_params.dict())
+            return gzipped_response(request, results.packed_report(result, **parts), "application/json")
 
     @extend_schema(responses=OpenApiTypes.OBJECT)
     @action(detail=True)

@@ -7,7 +7,7 @@ from django.db import models
 from django.utils import timezone
 
 from edgewise.config.records import Record
-from edgewise.training.models import Video, video_folder
+from edgewise.training.models import SKATING, Video, video_folder
 from edgewise_analysis.skating.corrections import Correction
 
 
@@ -99,16 +99,26 @@ class Result(Record):
     # What it was made from, which tells a rerun how much it has to do again.
     track_id = models.UUIDField()
     click_ids = models.JSONField(default=list)
+    sport = models.CharField(max_length=20, default=SKATING)
     capture_fps = models.FloatField(null=True)
     outdated = models.BooleanField(default=False, help_text="Someone asked for it to be measured again.")
     athlete_found = models.BooleanField()
-    jump_count = models.PositiveIntegerField(help_text="With the corrections.")
+    jump_count = models.PositiveIntegerField(null=True, help_text="With the corrections. Only skating has one.")
     revision = models.PositiveIntegerField(default=0, help_text="Rises with each correction of a jump.")
     versions = models.JSONField()
 
     @property
     def path(self) -> Path:
         return video_folder(self.video_id) / f"result-{self.pk}.json.gz"
+
+    @property
+    def angles_path(self) -> Path:
+        """The result's keys with a value for each angle and frame, which are most of its bytes."""
+        return video_folder(self.video_id) / f"result-{self.pk}.angles.json.gz"
+
+    @property
+    def body_path(self) -> Path:
+        return video_folder(self.video_id) / f"result-{self.pk}.body.npz"
 
     @property
     def track_path(self) -> Path:

@@ -1,4 +1,4 @@
-"""Reading a stored result, with the corrections of its jumps laid over it."""
+"""A result's files: writing them, and reading them with the corrections of the jumps laid over."""
 
 import gzip
 import json
@@ -9,15 +9,38 @@ from uuid import UUID
 
 from edgewise.analyses.models import JumpCorrection, Result
 from edgewise.config.errors import ConflictError
+from edgewise.training.models import SKATING
+from edgewise_analysis.body.kinematics import Body
 from edgewise_analysis.pose.track import PoseTrack
 from edgewise_analysis.skating.corrections import Answer, Correction, corrected, shown
 
-# A page asks again and again about the same result, and neither of its files ever changes.
+ANGLE_KEYS = ("angles_deg", "angular_speeds_deg_s", "angles_inferred")
+OUTDATED = "An earlier version of Edgewise made this result. Measure the video again first."
+
+# A page asks again and again about the same result, and none of its files ever changes.
 load_track = lru_cache(maxsize=2)(PoseTrack.load)
+_load_body = lru_cache(maxsize=2)(Body.load)
 
 
 def pack(report: dict[str, Any], level: int = 6) -> bytes:
     return gzip.compress(json.dumps(report, allow_nan=False, separators=(",", ":")).encode(), compresslevel=level)
+
+
+def write(result: Result, report: dict[str, Any], body: Body, folder: Path) -> None:
+    (folder / result.path.name).write_bytes(pack({key: report[key] for key in report if key not in ANGLE_KEYS}))
+    (folder / result.angles_path.name).write_bytes(pack({key: report[key] for key in ANGLE_KEYS}))
+    body.save(folder / result.body_path.name)
+
+
+def load_body(result: Result) -> Body | None:
+    """None for a result that an earlier version made."""
+    return _load_body(result.body_path) if result.body_path.exists() else None
+
+
+def body_of(result: Result) -> Body:
+    if body := load_body(result):
+        return body
+    raise ConflictError(OUTDATED)
 
 
 def corrections_of(video_id: UUID) -> list[Correction]:
@@ -29,17 +52,21 @@ def jump_count(video_id: UUID, found: list[dict[str, Any]]) -> int:
 
 
 def answer_of(result: Result) -> Answer:
+    if result.sport != SKATING:
+        raise ConflictError("This video was not analysed as figure skating, so it has no jumps.")
     if answer := _load_answer(result.path):
         return answer
-    raise ConflictError("An earlier version of Edgewise made this result. Measure the video again first.")
+    raise ConflictError(OUTDATED)
 
 
-def packed_report(result: Result) -> bytes:
-    """The whole result as gzipped JSON."""
-    if not (corrections := corrections_of(result.video_id)):
-        return result.path.read_bytes()
-    report = _unpack(result.path)
-    return pack(report | corrected(Answer.of(report), corrections, load_track(result.track_path)), level=1)
+def packed_report(result: Result, *, angles: bool) -> bytes:
+    """The result as gzipped JSON, whole or without the `ANGLE_KEYS`."""
+    packed = _packed_without_angles(result)
+    if not (angles and result.angles_path.exists()):
+        return packed
+    # Joined as text: parsing an hour's angles would hold up every other request for seconds.
+    first, second = gzip.decompress(packed), gzip.decompress(result.angles_path.read_bytes())
+    return gzip.compress(b",".join([first.removesuffix(b"}"), second.removeprefix(b"{")]), compresslevel=1)
 
 
 def correctable_part(result: Result) -> dict[str, Any]:
@@ -50,6 +77,13 @@ def correctable_part(result: Result) -> dict[str, Any]:
         "result_id": result.pk,
         "result_revision": result.revision,
     }
+
+
+def _packed_without_angles(result: Result) -> bytes:
+    if result.sport != SKATING or not (corrections := corrections_of(result.video_id)):
+        return result.path.read_bytes()
+    report = _unpack(result.path)
+    return pack(report | corrected(Answer.of(report), corrections, load_track(result.track_path)), level=1)
 
 
 @lru_cache(maxsize=2)

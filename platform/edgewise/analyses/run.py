@@ -14,9 +14,10 @@ from django.db import transaction
 from edgewise.analyses import jobs, results
 from edgewise.analyses.models import Click, Job, Result
 from edgewise.analyses.progress import DisownedError, Progress, heartbeat
+from edgewise.analyses.signals import result_stored
 from edgewise.config import disk, live
 from edgewise.training.cleanup import remove_files_if_deleted
-from edgewise.training.models import Video
+from edgewise.training.models import SKATING, Video
 from edgewise.training.services import lock_video
 from edgewise_analysis import pipeline
 from edgewise_analysis.errors import AnalysisError, NobodyThereError
@@ -95,9 +96,10 @@ class Run:
     def _analyse(self, info: VideoInfo, *, until: float) -> None:
         earlier = Result.objects.filter(video=self.video).first()
         clicks = list(self.video.clicks.all())
-        result = Result(video=self.video, click_ids=[str(c.pk) for c in clicks], capture_fps=self.video.capture_fps)
+        result = Result(video=self.video, sport=self.video.sport, capture_fps=self.video.capture_fps)
+        result.click_ids = [str(click.pk) for click in clicks]
         if earlier and earlier.click_ids == result.click_ids:
-            if earlier.capture_fps == result.capture_fps and not earlier.outdated:
+            if (earlier.sport, earlier.capture_fps) == (result.sport, result.capture_fps) and not earlier.outdated:
                 return
             result.track_id, track = earlier.track_id, PoseTrack.load(earlier.track_path)
         else:
@@ -121,16 +123,16 @@ class Run:
         self.problems.append(NobodyThereError(f"{error} That click was dropped."))
 
     def _measure(self, info: VideoInfo, track: PoseTrack, result: Result) -> list[dict[str, Any]]:
-        """Drafts the result's file, and returns the jumps that the model found."""
+        """Drafts the result's files, and returns the jumps that the model found."""
         self.progress.step(until=1.0)("Measuring", 0.0)
-        report = pipeline.measure(info, track, sport=self.video.sport, capture_fps=result.capture_fps).result
+        report, body = pipeline.measure(info, track, sport=result.sport, capture_fps=result.capture_fps)
         result.athlete_found = report["athlete_found"]
         result.versions = report["versions"]
-        (self.drafts / result.path.name).write_bytes(results.pack(report))
+        results.write(result, report, body, self.drafts)
         return report["jumps"]
 
     def _store(self, result: Result, jumps: list[dict[str, Any]]) -> None:
-        kept = {result.path, result.track_path}
+        kept = {result.path, result.angles_path, result.body_path, result.track_path}
         new = [path for path in kept if (self.drafts / path.name).exists()]
         for path in new:
             disk.flush_file(self.drafts / path.name)
@@ -139,8 +141,9 @@ class Run:
                 disk.move_into_place(self.drafts / path.name, path)
             Result.objects.filter(video=self.video).delete()
             # Counted under the lock, since a coach may have corrected a jump during this run.
-            result.jump_count = results.jump_count(self.video.pk, jumps)
+            result.jump_count = results.jump_count(self.video.pk, jumps) if result.sport == SKATING else None
             result.save()
+            transaction.on_commit(partial(result_stored.send_robust, Result, video_id=self.video.pk))
             # Listed while this run owns the job, so that a later run's files are never among them.
             outdated = set(self._files("result-*") + self._files("track-*")) - kept
         for path in outdated:

@@ -116,6 +116,10 @@ class JumpChangeSerializer(NewJumpSerializer):
         return attrs
 
 
+class ResultPartsSerializer(serializers.Serializer):
+    angles = serializers.BooleanField(default=True, help_text="False leaves out the angles of each frame.")
+
+
 class PoseWindowSerializer(serializers.Serializer):
     start_s = FiniteFloat(min_value=0)
     end_s = FiniteFloat(min_value=0)

@@ -9,6 +9,8 @@ from django.db import models
 from edgewise.accounts.models import Invitation, Member, Organisation
 from edgewise.config.records import Record
 
+SKATING = "skating"
+
 
 def video_folder(video_id: UUID) -> Path:
     """Holds every file of one video, from its first uploaded byte to its results."""

@@ -1,6 +1,6 @@
 """With this folder on PYTHONPATH, tracking lasts until a test creates the file `gate` in the data folder.
 
-A `track.npz` and a `report.json` there are what the analysis then finds. Without them it finds nobody.
+A `track.npz`, a `body.npz` and a `report.json` there are what the analysis then finds. Without them it finds nobody.
 """
 
 import json
@@ -25,11 +25,14 @@ def track_athlete(video, *, sport, hints, on_progress):
     return PoseTrack.load(data("track.npz")) if data("track.npz").exists() else empty_track()
 
 
-def measure(*args, **kwargs):
-    from tests.support.footage import empty_report
+def measure(video, track, *, sport, capture_fps):
+    from edgewise_analysis.body.kinematics import Body
+    from tests.support.footage import empty_measurement, measurement
 
-    return (
-        json.loads(data("report.json").read_text()) if data("report.json").exists() else empty_report(*args, **kwargs)
+    report, body = empty_measurement(video, track, sport=sport, capture_fps=capture_fps)
+    return measurement(
+        (json.loads(data("report.json").read_text()) if data("report.json").exists() else report) | {"sport": sport},
+        Body.load(data("body.npz")) if data("body.npz").exists() else body,
     )
 
 

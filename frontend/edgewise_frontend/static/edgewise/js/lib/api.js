@@ -54,3 +54,22 @@ export async function persistently(attempt, onFailure = () => {}) {
     }
   }
 }
+
+/**
+ * For a chart that is dragged or zoomed: returns a function that asks for an address. One request is under way at a
+ * time, and of those that wait only the latest is sent. `onAnswer` gets the body and the address.
+ */
+export function latestOnly(onAnswer, onError) {
+  let wanted = null;
+  let busy = false;
+  return async (url) => {
+    wanted = url;
+    if (busy) return;
+    busy = true;
+    for (let asked; asked !== wanted; ) {
+      asked = wanted;
+      await persistently(() => api("GET", asked)).then((body) => onAnswer(body, asked)).catch(onError);
+    }
+    busy = false;
+  };
+}

@@ -33,6 +33,10 @@ export function count(number, noun) {
   return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }
 
+export function capital(text) {
+  return text[0].toUpperCase() + text.slice(1);
+}
+
 /** The facts that are known, in one line. */
 export function facts(...parts) {
   return parts.filter(Boolean).join(" · ");

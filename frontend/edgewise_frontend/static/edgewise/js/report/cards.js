@@ -1,9 +1,9 @@
 // The card of one element: a jump, a combination or a spin.
 
 import { fromTemplate, say } from "../lib/dom.js";
-import { clock, facts, percent } from "../lib/format.js";
+import { capital, clock, facts, percent } from "../lib/format.js";
 import { jumpFigures, spinFigures, whyUnknown } from "./measures.js";
-import { capital, certainty, credit, jumpName, middle_s, outcome } from "./names.js";
+import { certainty, credit, jumpName, middle_s, outcome } from "./names.js";
 
 // Real seconds from the flight at which the body's position says most.
 const BEFORE_S = 0.35;

@@ -55,10 +55,15 @@ function connectPlayback(player, { play, back, forward, speeds }) {
   });
 }
 
-export function connectControls(player, parts) {
-  const { mute, fullscreen, theatre, looping, loopName } = parts;
+/** The parts of transport.html. */
+export function connectTransport(player, parts) {
   connectPosition(player, parts);
   connectPlayback(player, parts);
+}
+
+export function connectControls(player, parts) {
+  const { mute, fullscreen, theatre, looping, loopName } = parts;
+  connectTransport(player, parts);
   mute.addEventListener("click", () => {
     player.video.muted = !player.video.muted;
     mute.ariaPressed = String(player.video.muted);

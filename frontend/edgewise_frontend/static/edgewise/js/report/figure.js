@@ -1,20 +1,15 @@
-// The timeline as a Plotly figure. It holds no text of a user's, since Plotly reads some HTML in its labels.
+// The timeline as a Plotly figure.
 
-import { clock } from "../lib/format.js";
+import { capital, clock } from "../lib/format.js";
+import { CONFIG, darkLayout, timeAxis } from "../lib/plot.js";
 import { CURVES, pointsInView } from "./curves.js";
-import { capital } from "./names.js";
 
 export const MARGIN_PX = 14;
-const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false, scrollZoom: false };
 
-const TICK_STEPS_S = [0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600];
-const TICK_GAP_PX = 70;
 const LETTER_PX = 8;
 const AXIS_PX = 22;
 // The curves share what is left below the bars.
 const BARS_PX = 74;
-const INK = "#c5d0de";
-const TIME_AXIS = { fixedrange: true, gridcolor: "#2a384c", showgrid: true, zeroline: false };
 const VALUE_AXIS = { fixedrange: true, visible: false };
 const HATCHED = { shape: "/", size: 7, solidity: 0.35, fgcolor: "#66768e", bgcolor: "#1a2535" };
 const ROWS = {
@@ -85,13 +80,6 @@ function lines(curves, view, share) {
   });
 }
 
-function ticks({ start_s, end_s, px_per_s }) {
-  const step_s = TICK_STEPS_S.find((step) => step * px_per_s >= TICK_GAP_PX) ?? TICK_STEPS_S.at(-1);
-  const tickvals = [];
-  for (let i = Math.ceil(start_s / step_s); i * step_s <= end_s; i++) tickvals.push(i * step_s);
-  return { tickvals, ticktext: tickvals.map((time_s) => clock(time_s, step_s < 1 ? 1 : 0)) };
-}
-
 /** Only what lies in `view` is drawn, so that the figure is as light for an hour as for a minute. */
 export function figure(result, elements, view, size) {
   const special = { lost: result.lost, spin: elements.flatMap(({ spin }) => spin?.positions ?? []) };
@@ -107,15 +95,9 @@ export function figure(result, elements, view, size) {
     layout: {
       ...size,
       margin: { l: MARGIN_PX, r: MARGIN_PX, t: 0, b: AXIS_PX, autoexpand: false },
-      paper_bgcolor: "transparent",
-      plot_bgcolor: "#131d2b",
-      font: { family: getComputedStyle(document.body).fontFamily, color: INK, size: 11 },
+      ...darkLayout(),
       barmode: "overlay",
-      showlegend: false,
-      dragmode: false,
-      hovermode: "closest",
-      hoverlabel: { bgcolor: "#0c141f", bordercolor: INK, font: { color: "#ffffff" } },
-      xaxis: { ...TIME_AXIS, ...ticks(view), range: [view.start_s, view.end_s], anchor: "free", position: 0 },
+      xaxis: { ...timeAxis(view), anchor: "free", position: 0 },
       yaxis: { ...VALUE_AXIS, range: [0, 3.5], domain: [share, 1] },
       ...Object.fromEntries(curves.map(({ axis }) => axis)),
     },

@@ -1,13 +1,11 @@
 // What the report calls jumps, spins and elements.
 
-import { percent } from "../lib/format.js";
+import { capital, percent } from "../lib/format.js";
 
 const TYPES = { toe_loop: "toe loop", salchow: "Salchow", loop: "loop", flip: "flip", lutz: "Lutz", axel: "Axel" };
 const ROTATIONS = [null, "single", "double", "triple", "quadruple"];
 const PARTS = { name: "name", ends: "timing", landed: "outcome" };
 const LIST = new Intl.ListFormat("en-GB");
-
-export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 
 export function jumpName({ type, rotations }) {
   if (type) return capital(rotations ? `${ROTATIONS[rotations]} ${TYPES[type]}` : `${TYPES[type]}, turns unknown`);

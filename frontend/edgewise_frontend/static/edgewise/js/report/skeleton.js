@@ -1,9 +1,8 @@
 // Draws one pose on the canvas that covers the picture.
 
+import { COLOURS } from "../lib/angles.js";
 import { clamp } from "../lib/numbers.js";
 
-// Orange and blue stay apart for colour-blind eyes. The left side's joints are also filled, the right side's hollow.
-const COLOURS = { left: "#ffb020", right: "#38bdf8", centre: "#ffffff" };
 const OUTLINE = "rgb(8 16 28 / 0.7)";
 
 function fitToScreen(canvas) {
@@ -26,6 +25,7 @@ function drawBone(context, [from, to], colour, width) {
   context.stroke();
 }
 
+/** Filled on the left and hollow on the right, so that colour is not the only sign. */
 function drawJoint(context, point, side, width) {
   context.strokeStyle = COLOURS[side];
   context.fillStyle = side === "left" ? COLOURS.left : "#08101c";

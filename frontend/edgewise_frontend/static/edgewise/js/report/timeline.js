@@ -3,6 +3,7 @@
 
 import { emit } from "../lib/dom.js";
 import { clamp } from "../lib/numbers.js";
+import { loadPlotly } from "../lib/plot.js";
 import { showValues } from "./curves.js";
 import { figure, MARGIN_PX } from "./figure.js";
 import { middle_s } from "./names.js";
@@ -15,17 +16,6 @@ const FLIGHT_VIEW = 5;
 const DRAG_PX = 6;
 // How far beside a jump a finger may land and still mean it.
 const REACH_PX = 14;
-
-let plotly;
-
-/** Plotly is several megabytes, so it is asked for only once there is something to plot. */
-function loadPlotly(src) {
-  return (plotly ??= new Promise((resolve, reject) => {
-    const onload = () => resolve(window.Plotly);
-    const onerror = () => reject(new Error("The timeline could not be loaded. Reload the page to try again."));
-    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
-  }));
-}
 
 export class Timeline extends EventTarget {
   #result = null;

@@ -1,0 +1,6 @@
+"""What other apps can listen for."""
+
+from django.dispatch import Signal
+
+# With `video_id`, in the worker, once a new result and its files are committed.
+result_stored = Signal()
