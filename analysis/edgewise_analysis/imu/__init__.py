@@ -1,0 +1,1 @@
+"""Joint angles from inertial sensors, set beside those of a video."""

@@ -1,0 +1,109 @@
+"""How well a video's angles and a recording's agree at a given offset. Needs only NumPy."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from edgewise_analysis.arrays import Floats, rounded, usual_step
+from edgewise_analysis.body.kinematics import Body
+from edgewise_analysis.imu.curves import ImuAngles
+
+Verdict = Literal["matched", "too_short", "ambiguous", "mismatch"]
+
+LEAST_OVERLAP_S = 2.0
+LEAST_SPREAD_DEG = 3.0  # an angle that varies less shows no movement to align by
+LEAST_FRAMES = 10  # for an angle's error figures
+
+
+@dataclass(frozen=True)
+class Alignment:
+    """IMU time = offset_s + (1 + drift) * playback time / slow factor."""
+
+    verdict: Verdict
+    message: str
+    quality: float | None = None  # 0..1
+    offset_s: float | None = None
+    drift: float = 0.0
+
+    def imu_s(self, playback_s: Floats, slow_factor: float) -> Floats:
+        return self._offset_s + (1 + self.drift) * playback_s / slow_factor
+
+    def playback_s(self, imu_s: Floats, slow_factor: float) -> Floats:
+        """With no offset known, the two recordings are laid out from their starts."""
+        return (imu_s - self._offset_s) / (1 + self.drift) * slow_factor
+
+    @property
+    def _offset_s(self) -> float:
+        return self.offset_s or 0.0
+
+
+def paired(imu: ImuAngles, body: Body, alignment: Alignment, name: str) -> tuple[Floats, Floats]:
+    """The video's and the IMU's angle at each frame, both NaN where either is unknown or inferred."""
+    video_deg = body.angle(name, with_inferred=False)
+    imu_deg = imu.at(name, alignment.imu_s(body.times_s, body.slow_factor))
+    unknown = np.isnan(video_deg + imu_deg)
+    return np.where(unknown, np.nan, video_deg), np.where(unknown, np.nan, imu_deg)
+
+
+def compare(
+    imu: ImuAngles, body: Body, alignment: Alignment, *, remove_offset: bool = False
+) -> dict[str, dict[str, float | None]]:
+    """The error figures of each angle that both show. None at all unless the recordings match."""
+    if alignment.verdict != "matched":
+        return {}
+    return {name: _errors(*pair, remove_offset) for name, pair in _shared(imu, body, alignment).items()}
+
+
+def judged(imu: ImuAngles, body: Body, offset_s: float, drift: float) -> Alignment:
+    """Whether the two show the same movement at this offset."""
+    pairs = _shared(imu, body, Alignment("matched", "", None, offset_s, drift)).values()
+    frames = max((len(video_deg) for video_deg, _ in pairs), default=0)
+    overlap_s = frames * usual_step(body.times_s) / body.slow_factor
+    if overlap_s < LEAST_OVERLAP_S:
+        message = f"The video and the sensors share {overlap_s:.1f} s here, and it takes {LEAST_OVERLAP_S:g} s."
+        return Alignment("too_short", message, None, offset_s, drift)
+    centred = [(one - one.mean(), other - other.mean()) for one, other in pairs if other.std() >= LEAST_SPREAD_DEG]
+    agreed = sum(2 * one @ other for one, other in centred)
+    quality = round(max(float(agreed / max(sum(one @ one + other @ other for one, other in centred), 1)), 0.0), 3)
+    if quality < least_quality(overlap_s):
+        return Alignment(
+            "mismatch", "The video and the sensors do not show the same movement.", quality, offset_s, drift
+        )
+    message = f"The video and the sensors show the same movement for {overlap_s:.1f} s."
+    return Alignment("matched", message, quality, offset_s, drift)
+
+
+def least_quality(overlap_s: float) -> float:
+    """The shorter two movements are, the more alike they can be by chance."""
+    return 1 - 0.25 * min(overlap_s / 30, 1) ** 0.5
+
+
+def _shared(imu: ImuAngles, body: Body, alignment: Alignment) -> dict[str, tuple[Floats, Floats]]:
+    shared = {}
+    for name in imu.angles_deg:
+        video_deg, imu_deg = paired(imu, body, alignment, name)
+        if (known := np.isfinite(imu_deg)).sum() >= LEAST_FRAMES:
+            shared[name] = video_deg[known].astype(float), imu_deg[known]
+    return shared
+
+
+def _errors(video_deg: Floats, imu_deg: Floats, remove_offset: bool) -> dict[str, float | None]:
+    errors = video_deg - imu_deg
+    removed = errors.mean() if remove_offset else 0.0
+    errors = errors - removed
+    bias, reach = errors.mean(), 1.96 * errors.std(ddof=1)
+    degrees = {
+        "mae_deg": np.abs(errors).mean(),
+        "rmse_deg": np.sqrt(np.mean(errors**2)),
+        "bias_deg": bias,
+        "lower_limit_deg": bias - reach,
+        "upper_limit_deg": bias + reach,
+        "offset_removed_deg": removed if remove_offset else np.nan,
+    }
+    varies = np.ptp(video_deg) > 0 and np.ptp(imu_deg) > 0
+    return {
+        "frames": len(errors),
+        "correlation": round(float(np.corrcoef(video_deg, imu_deg)[0, 1]), 3) if varies else None,
+        **dict(zip(degrees, rounded(np.array([*degrees.values()]), 2), strict=True)),
+    }
