@@ -1,0 +1,1 @@
+"""Keypoints and markers from other tools, read in place of a video."""
