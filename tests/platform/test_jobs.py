@@ -9,7 +9,7 @@ import pytest
 from channels.layers import get_channel_layer
 from django.utils import timezone
 
-from edgewise.analyses import corrections, jobs, run, tasks
+from edgewise.analyses import base_run, corrections, jobs, run, tasks
 from edgewise.analyses.models import Job, Result
 from edgewise.analyses.progress import DisownedError, Progress, heartbeat
 from edgewise.analyses.serializers import NOT_READY
@@ -129,7 +129,7 @@ def test_only_the_coach_is_told_where_the_pose_files_go(club, video, tracker, co
 
 def test_unexpected_error_is_logged_and_not_shown(video, tracker, caplog):
     tracker.meanwhile = raising(KeyError("inner workings"))
-    assert work(video).job.error == run.UNEXPECTED
+    assert work(video).job.error == base_run.UNEXPECTED
     assert "inner workings" in caplog.text
 
 
@@ -243,7 +243,7 @@ def test_job_accepted_while_the_broker_was_down_is_sent_again_by_an_idle_worker(
 def test_job_of_a_dead_worker_is_requeued_until_its_attempts_run_out(video):
     states = []
     for _ in range(jobs.MAX_ATTEMPTS):
-        lost = jobs.claim(video.job.pk, "dead")
+        lost = jobs.claim(video.job.pk, "dead", Job)
         Job.objects.update(heartbeat_at=LONG_AGO)
         tasks.sweep("worker", busy=True)
         states.append(fresh(video).job.state)
@@ -252,7 +252,7 @@ def test_job_of_a_dead_worker_is_requeued_until_its_attempts_run_out(video):
 
 
 def test_job_of_a_living_worker_is_left_alone(video):
-    job = jobs.claim(video.job.pk, "worker")
+    job = jobs.claim(video.job.pk, "worker", Job)
     tasks.sweep("another", busy=False)
     Job.objects.update(heartbeat_at=LONG_AGO)
     tasks.sweep("worker", busy=True)
@@ -269,7 +269,7 @@ def test_last_attempt_makes_the_video_playable_before_it_risks_the_analysis(old_
 
 def test_stopping_on_purpose_never_uses_up_the_attempts(video):
     for _ in range(jobs.MAX_ATTEMPTS + 1):
-        assert jobs.claim(video.job.pk, "worker")
+        assert jobs.claim(video.job.pk, "worker", Job)
         jobs.release("worker", crashed=False)
     assert work(video).job.state == "done"
 
@@ -283,7 +283,7 @@ def test_heart_beats_while_the_job_reports_nothing(video, monkeypatch):
 
 
 def test_progress_is_throttled_and_time_left_ignores_a_standstill(video):
-    job, now_s, shown = jobs.claim(video.job.pk, "worker"), [0.0], []
+    job, now_s, shown = jobs.claim(video.job.pk, "worker", Job), [0.0], []
     report = Progress(job, clock=lambda: now_s[0]).step(until=1.0)
     for now_s[0], fraction in (0.0, 0.0), (20.0, 0.0), (20.1, 0.01), (22.0, 0.2):
         report("Following the athlete", fraction)

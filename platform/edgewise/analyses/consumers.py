@@ -21,6 +21,7 @@ class VideosConsumer(AsyncJsonWebsocketConsumer):
     kind: str
     visible: Rule
     video_field: str
+    serializer_class = VideoSerializer
 
     async def connect(self) -> None:
         self.pk: UUID = self.scope["url_route"]["kwargs"]["pk"]
@@ -72,7 +73,7 @@ class VideosConsumer(AsyncJsonWebsocketConsumer):
         if not (member := self._watcher()):
             return None
         videos = videos_to_show(member).filter(**{self.video_field: self.pk})
-        shown = VideoSerializer(videos.filter(pk=only) if only else videos, many=True, context={"member": member})
+        shown = self.serializer_class(videos.filter(pk=only) if only else videos, many=True, context={"member": member})
         return {video["id"]: video for video in shown.data}
 
     @classmethod

@@ -1,7 +1,7 @@
 """A video's job, its latest result and the corrections that people made."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from django.db import models
 from django.utils import timezone
@@ -19,8 +19,10 @@ class State(models.TextChoices):
     CANCELLED = "cancelled"
 
 
-class Job(Record):
-    """The work that brings a video's result up to date. Each rerun queues the same job again."""
+class Work(Record):
+    """A row that a worker brings up to date, through the Celery task `task_name`. Each rerun queues it again."""
+
+    task_name: ClassVar[str]
 
     video = models.OneToOneField(Video, models.CASCADE, related_name="job")
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
@@ -37,14 +39,21 @@ class Job(Record):
     heartbeat_at = models.DateTimeField(null=True)
 
     class Meta:
+        abstract = True
         ordering = ["queued_at", "id"]
         constraints = [
             models.CheckConstraint(
                 condition=models.Q(state=State.RUNNING, run_id__isnull=False)
                 | (~models.Q(state=State.RUNNING) & models.Q(run_id__isnull=True)),
-                name="only_a_running_job_has_a_run",
+                name="only_a_running_%(class)s_has_a_run",
             )
         ]
+
+
+class Job(Work):
+    """The analysis of a video."""
+
+    task_name = "edgewise.run_job"
 
 
 class Click(Record):

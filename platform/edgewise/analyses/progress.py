@@ -11,7 +11,7 @@ from django.db import Error as DatabaseError
 from django.db import connection
 
 from edgewise.analyses import jobs
-from edgewise.analyses.models import Job
+from edgewise.analyses.models import Work
 
 logger = logging.getLogger(__name__)
 
@@ -25,7 +25,7 @@ class DisownedError(Exception):
 
 
 class Progress:
-    def __init__(self, job: Job, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, job: Work, clock: Callable[[], float] = time.monotonic) -> None:
         self._job = job
         self._clock = clock
         self._stage = ""
@@ -62,7 +62,7 @@ class Progress:
 
 
 @contextmanager
-def heartbeat(job: Job) -> Iterator[None]:
+def heartbeat(job: Work) -> Iterator[None]:
     """On a thread of its own, because some steps run for minutes without reporting."""
     ended = threading.Event()
     thread = threading.Thread(target=_beat_until, args=(job, ended), daemon=True)
@@ -74,7 +74,7 @@ def heartbeat(job: Job) -> Iterator[None]:
         thread.join()
 
 
-def _beat_until(job: Job, ended: threading.Event) -> None:
+def _beat_until(job: Work, ended: threading.Event) -> None:
     while not ended.wait(jobs.HEARTBEAT_S):
         try:
             jobs.beat(job)

@@ -1,63 +1,31 @@
 """One run of a job: from the uploaded file to the playback copy and the stored result."""
 
-import logging
-import shutil
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from django.db import transaction
 
 from edgewise.analyses import jobs, results
+from edgewise.analyses.base_run import BaseRun
 from edgewise.analyses.models import Click, Job, Result
-from edgewise.analyses.progress import DisownedError, Progress, heartbeat
 from edgewise.analyses.signals import result_stored
-from edgewise.config import disk, live
-from edgewise.training.cleanup import remove_files_if_deleted
+from edgewise.config import disk
 from edgewise.training.models import SKATING, Video
-from edgewise.training.services import lock_video
 from edgewise_analysis import pipeline
-from edgewise_analysis.errors import AnalysisError, NobodyThereError
+from edgewise_analysis.errors import NobodyThereError
 from edgewise_analysis.pose.track import AthleteHint, PoseTrack
 from edgewise_analysis.video import VideoInfo, needs_transcoding, probe, write_playback_copy
-
-logger = logging.getLogger(__name__)
-
-UNEXPECTED = "Something went wrong in Edgewise. Try again; the server's log has the details."
 
 
 def run_job(job_id: str, worker: str) -> None:
     """Does nothing unless the job is queued, so it is safe to call twice."""
-    if job := jobs.claim(job_id, worker):
-        with heartbeat(job):
-            Run(job).execute()
+    if job := jobs.claim(job_id, worker, Job):
+        Run(job, job.video.folder).execute()
 
 
-class Run:
+class Run(BaseRun[Job]):
     """Each step skips what is already up to date, so a rerun or a resumed job does only the rest."""
-
-    def __init__(self, job: Job) -> None:
-        self.job = job
-        self.video = job.video
-        self.progress = Progress(job)
-        self.drafts = self.video.folder / f"run-{job.run_id}"
-        self.problems: list[AnalysisError] = []
-
-    def execute(self) -> None:
-        try:
-            with suppress(DisownedError), self._noting_problems():
-                self._make_drafts_folder()
-                self._steps()
-        finally:
-            shutil.rmtree(self.drafts, ignore_errors=True)
-            remove_files_if_deleted(self.video.pk)
-        if self.problems:
-            jobs.fail(self.job, self.problems[0])
-        else:
-            jobs.finish(self.job)
 
     def _steps(self) -> None:
         info = self._probe()
@@ -132,54 +100,9 @@ class Run:
         return report["jumps"]
 
     def _store(self, result: Result, jumps: list[dict[str, Any]]) -> None:
-        kept = {result.path, result.angles_path, result.body_path, result.track_path}
-        new = [path for path in kept if (self.drafts / path.name).exists()]
-        for path in new:
-            disk.flush_file(self.drafts / path.name)
-        with self._writing():
-            for path in new:
-                disk.move_into_place(self.drafts / path.name, path)
+        with self._storing(result.path, result.angles_path, result.body_path, result.track_path):
             Result.objects.filter(video=self.video).delete()
             # Counted under the lock, since a coach may have corrected a jump during this run.
             result.jump_count = results.jump_count(self.video.pk, jumps) if result.sport == SKATING else None
             result.save()
             transaction.on_commit(partial(result_stored.send_robust, Result, video_id=self.video.pk))
-            # Listed while this run owns the job, so that a later run's files are never among them.
-            outdated = set(self._files("result-*") + self._files("track-*")) - kept
-        for path in outdated:
-            with suppress(OSError):  # Windows keeps a file that is being read; the next result removes it.
-                path.unlink()
-
-    def _make_drafts_folder(self) -> None:
-        with self._writing():
-            abandoned = self._files("run-*")
-            self.drafts.mkdir()
-        for folder in abandoned:
-            shutil.rmtree(folder, ignore_errors=True)
-
-    def _files(self, pattern: str) -> list[Path]:
-        return list(self.video.folder.glob(pattern))
-
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        """A transaction that only the job's present run can enter, and that holds off cancelling until it ends."""
-        with transaction.atomic():
-            lock_video(self.video)
-            if not jobs.beat(self.job):
-                raise DisownedError
-            yield
-            live.video_changed(self.video.pk, self.video.session_id)
-
-    @contextmanager
-    def _noting_problems(self) -> Iterator[None]:
-        try:
-            yield
-        except DisownedError:
-            raise
-        except AnalysisError as error:
-            self.problems.append(error)
-        except Exception:
-            if not jobs.same_run(self.job).exists():  # Its files were taken away, which is no fault.
-                raise DisownedError from None
-            logger.exception("Job %s failed", self.job.pk)
-            self.problems.append(AnalysisError(UNEXPECTED))

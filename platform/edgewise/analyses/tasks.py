@@ -12,6 +12,7 @@ from django.db import Error as DatabaseError
 from django.db import connection
 
 from edgewise.analyses import jobs, run
+from edgewise.analyses.models import Job
 from edgewise.config.celery import app
 from edgewise.training.uploads import discard_abandoned_uploads
 
@@ -20,7 +21,7 @@ logger = logging.getLogger(__name__)
 SWEEP_EVERY_S = 5.0
 
 
-@app.task(name=jobs.TASK_NAME, bind=True)
+@app.task(name=Job.task_name, bind=True)
 def run_job(task: Task, job_id: str) -> None:
     run.run_job(job_id, task.request.hostname)
 

@@ -1,6 +1,7 @@
 """/api/athletes/, /api/sessions/ and /api/uploads/."""
 
-from typing import IO, cast
+from collections.abc import Callable
+from typing import Any
 
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -8,11 +9,12 @@ from rest_framework import mixins
 from rest_framework.exceptions import ParseError
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.serializers import Serializer
 
 from edgewise.accounts import access
 from edgewise.accounts.scoping import ScopedViewSet
-from edgewise.training import services, uploads
-from edgewise.training.models import Athlete, Session, Upload
+from edgewise.training import chunks, services, uploads
+from edgewise.training.models import Arriving, Athlete, Session, Upload
 from edgewise.training.serializers import (
     AthleteSerializer,
     SessionSerializer,
@@ -69,6 +71,27 @@ class SessionViewSet(CoachedViewSet):
         services.delete_session(instance)
 
 
+def chunk_schema(serializer_class: type[Serializer]) -> Callable[[Any], Any]:
+    return extend_schema(
+        parameters=[OpenApiParameter("Upload-Offset", int, OpenApiParameter.HEADER, required=True)],
+        request={"application/octet-stream": OpenApiTypes.BINARY},
+        responses={200: serializer_class, 409: serializer_class},
+    )
+
+
+def chunk_response(view: ScopedViewSet, append: Callable[..., Arriving]) -> Response:
+    """Hands the request's body to `append`, as a chunk of the view's object."""
+    upload, request = view.get_object(), view.request
+    offset, length = _byte_count(request, "Upload-Offset"), _byte_count(request, "Content-Length")
+    if not length:
+        raise ParseError("The chunk is empty.")
+    try:
+        upload = append(upload, offset=offset, length=length, chunk=request.stream)
+    except chunks.WrongOffsetError as error:
+        return Response({**view.get_serializer(error.upload).data, "detail": error.message}, status=409)
+    return Response(view.get_serializer(upload).data)
+
+
 class UploadViewSet(mixins.RetrieveModelMixin, mixins.DestroyModelMixin, ScopedViewSet):
     """Your own uploads."""
 
@@ -89,22 +112,10 @@ class UploadViewSet(mixins.RetrieveModelMixin, mixins.DestroyModelMixin, ScopedV
         upload, is_new = uploads.start(self.member, **self.checked(UploadSerializer, request.data))
         return Response(self.get_serializer(upload).data, status=201 if is_new else 200)
 
-    @extend_schema(
-        parameters=[OpenApiParameter("Upload-Offset", int, OpenApiParameter.HEADER, required=True)],
-        request={"application/octet-stream": OpenApiTypes.BINARY},
-        responses={200: UploadSerializer, 409: UploadSerializer},
-    )
+    @chunk_schema(UploadSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:
         """Adds a chunk of at most 16 MiB. The last one makes the video and queues its job."""
-        upload = self.get_object()
-        offset, length = _byte_count(request, "Upload-Offset"), _byte_count(request, "Content-Length")
-        if not length:
-            raise ParseError("The chunk is empty.")
-        try:
-            upload = uploads.append(upload, offset=offset, length=length, chunk=cast(IO[bytes], request.stream))
-        except uploads.WrongOffsetError as error:
-            return Response({**self.get_serializer(error.upload).data, "detail": error.message}, status=409)
-        return Response(self.get_serializer(upload).data)
+        return chunk_response(self, uploads.append)
 
     def perform_destroy(self, instance: Upload) -> None:
         uploads.discard(instance)

@@ -45,13 +45,11 @@ class Session(Record):
         return self.title or self.date.isoformat()
 
 
-class Footage(Record):
-    """What is known of a video before it has arrived."""
+class UserFile(Record):
+    """Its name is only ever text: the bytes lie at `original_path`."""
 
     filename = models.CharField(max_length=255)
     size = models.PositiveBigIntegerField(help_text="Bytes.")
-    sport = models.CharField(max_length=20)
-    capture_fps = models.FloatField(null=True, blank=True, help_text="The rate the camera recorded at, if set.")
 
     class Meta:
         abstract = True
@@ -66,6 +64,27 @@ class Footage(Record):
     @property
     def original_path(self) -> Path:
         return self.folder / "original"
+
+
+class Arriving(UserFile):
+    """A file that comes in chunks."""
+
+    fingerprint = models.CharField(max_length=500, help_text="Any text by which the client knows the file again.")
+    offset = models.PositiveBigIntegerField(default=0, help_text="Bytes that are safely stored.")
+    updated_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        abstract = True
+
+
+class Footage(UserFile):
+    """What is known of a video before it has arrived."""
+
+    sport = models.CharField(max_length=20)
+    capture_fps = models.FloatField(null=True, blank=True, help_text="The rate the camera recorded at, if set.")
+
+    class Meta:
+        abstract = True
 
 
 class Video(Footage):
@@ -86,16 +105,13 @@ class Video(Footage):
         return self.folder / "playback.mp4"
 
 
-class Upload(Footage):
+class Upload(Footage, Arriving):
     """Its video takes the same id, so the file never has to move and no crash can fall between two places."""
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="uploads")
     session = models.ForeignKey(Session, models.CASCADE, related_name="uploads")
     athlete = models.ForeignKey(Athlete, models.CASCADE, related_name="uploads")
-    fingerprint = models.CharField(max_length=500, help_text="Any text by which the client knows the file again.")
-    offset = models.PositiveBigIntegerField(default=0, help_text="Bytes that are safely stored.")
     video = models.OneToOneField(Video, models.CASCADE, null=True, related_name="upload")
-    updated_at = models.DateTimeField(auto_now=True)
 
     class Meta:
         ordering = ["created_at", "id"]

@@ -7,7 +7,7 @@ const HOLD_MS = 400;
 const REPEAT_MS = 90;
 
 /** A tap acts once, and holding the button down repeats. */
-function repeatWhileHeld(button, act) {
+export function repeatWhileHeld(button, act) {
   let timer;
   let repeated = false;
   const repeat = () => {

@@ -13,7 +13,8 @@ function isTaken({ target, key }) {
   return key === " " && target.matches("button, summary");
 }
 
-export function connectKeys(player, elements, editor, parts) {
+/** The player's own keys, and `more` actions by their key in lower case. `layout` holds the page's buttons. */
+export function connectPlayerKeys(player, { speeds, layout }, more = {}) {
   const move = (direction) => (event) =>
     event.shiftKey || !player.times_s.length ? player.seek(player.position_s + direction) : player.step(direction);
   const actions = {
@@ -23,21 +24,10 @@ export function connectKeys(player, elements, editor, parts) {
     arrowright: move(1),
     home: () => player.seek(0),
     end: () => player.seek(player.duration_s),
-    p: () => elements.loopNeighbour(-1),
-    n: () => elements.loopNeighbour(1),
-    escape: () => (player.loop ? player.setLoop(null) : editor.close()),
-    c: () => editor.openNearest(),
-    a: () => parts.addJump.click(),
-    t: () => editor.setEndHere("takeoff_s"),
-    l: () => editor.setEndHere("landing_s"),
-    "-": () => changeSpeed(parts.speeds, -1),
-    "+": () => changeSpeed(parts.speeds, 1),
-    "=": () => changeSpeed(parts.speeds, 1),
-    s: () => parts.skeleton.click(),
-    m: () => parts.mute.click(),
-    f: () => parts.fullscreen.click(),
-    w: () => parts.wrongPerson.click(),
-    "?": () => parts.help.click(),
+    "-": () => changeSpeed(speeds, -1),
+    "+": () => changeSpeed(speeds, 1),
+    "=": () => changeSpeed(speeds, 1),
+    ...more,
   };
   document.addEventListener("keydown", (event) => {
     const action = actions[event.key?.toLowerCase()];
@@ -46,10 +36,27 @@ export function connectKeys(player, elements, editor, parts) {
     action(event);
   });
   // A button clicked with the mouse would otherwise keep the focus, and with it the space bar.
-  parts.layout.addEventListener("mousedown", (event) => {
+  layout.addEventListener("mousedown", (event) => {
     if (!event.target.closest("button")) return;
     event.preventDefault();
     document.activeElement.blur();
+  });
+}
+
+export function connectKeys(player, elements, editor, parts) {
+  connectPlayerKeys(player, parts, {
+    p: () => elements.loopNeighbour(-1),
+    n: () => elements.loopNeighbour(1),
+    escape: () => (player.loop ? player.setLoop(null) : editor.close()),
+    c: () => editor.openNearest(),
+    a: () => parts.addJump.click(),
+    t: () => editor.setEndHere("takeoff_s"),
+    l: () => editor.setEndHere("landing_s"),
+    s: () => parts.skeleton.click(),
+    m: () => parts.mute.click(),
+    f: () => parts.fullscreen.click(),
+    w: () => parts.wrongPerson.click(),
+    "?": () => parts.help.click(),
   });
   parts.help.addEventListener("click", () => parts.keys.showModal());
 }

@@ -4,9 +4,12 @@ import { ApiError, csrfToken } from "../lib/api.js";
 
 // A connection that dies without closing, as when a tablet leaves the Wi-Fi, would otherwise hang for minutes.
 const SILENCE_MS = 30_000;
+const CHUNK_BYTES = 4 * 1024 ** 2;
 
 /** Resolves to the server's answer, whose `offset` is where to go on, also when that was not where we thought. */
-export function sendChunk(uploadId, offset, bytes, onProgress, signal) {
+export async function sendChunk(url, file, offset, onProgress, signal) {
+  const bytes = await file.slice(offset, offset + CHUNK_BYTES).arrayBuffer();
+  signal.throwIfAborted();
   const request = new XMLHttpRequest();
   const abort = () => request.abort();
   let watchdog = setTimeout(abort, SILENCE_MS);
@@ -14,9 +17,9 @@ export function sendChunk(uploadId, offset, bytes, onProgress, signal) {
   request.upload.onprogress = (event) => {
     clearTimeout(watchdog);
     watchdog = setTimeout(abort, SILENCE_MS);
-    onProgress(event.loaded);
+    onProgress(offset + event.loaded);
   };
-  request.open("PATCH", `/api/uploads/${uploadId}/`);
+  request.open("PATCH", url);
   request.responseType = "json";
   request.setRequestHeader("Accept", "application/json");
   request.setRequestHeader("Content-Type", "application/octet-stream");

@@ -2,6 +2,7 @@
 
 import { api, persistently } from "../lib/api.js";
 import { partsOf, say } from "../lib/dom.js";
+import { acceptDrops } from "./drops.js";
 import { queue, resumed } from "./queue.js";
 import { showUploads } from "./rows.js";
 
@@ -51,16 +52,7 @@ function chooseAgain(upload) {
 
 form.addEventListener("submit", (event) => event.preventDefault());
 form.addEventListener("change", ({ target }) => target !== parts.again && uploadChosen());
-document.addEventListener("dragover", (event) => {
-  event.preventDefault();
-  form.classList.add("dropping");
-});
-document.addEventListener("dragleave", () => form.classList.remove("dropping"));
-document.addEventListener("drop", (event) => {
-  event.preventDefault();
-  form.classList.remove("dropping");
-  uploadFiles(event.dataTransfer.files);
-});
+acceptDrops(form, uploadFiles);
 
 showUploads(document.getElementById("uploads"), session, chooseAgain);
 // On a slow line, files can be chosen before this script has arrived.

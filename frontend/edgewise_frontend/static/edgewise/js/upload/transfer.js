@@ -5,7 +5,6 @@ import { emit } from "../lib/dom.js";
 import { sendChunk } from "./chunk.js";
 import { forget, keep } from "./kept-files.js";
 
-const CHUNK_BYTES = 4 * 1024 ** 2;
 const SPEED_WINDOW_MS = 10_000;
 
 export class Transfer extends EventTarget {
@@ -68,11 +67,9 @@ export class Transfer extends EventTarget {
     await persistently(() => api("DELETE", `/api/uploads/${this.upload.id}/`)).catch(() => {});
   }
 
-  async #sendNextChunk() {
+  #sendNextChunk() {
     const { id, offset } = this.upload;
-    const bytes = await this.file.slice(offset, offset + CHUNK_BYTES).arrayBuffer();
-    this.#stop.signal.throwIfAborted();
-    return sendChunk(id, offset, bytes, (loaded) => this.#progress(offset + loaded), this.#stop.signal);
+    return sendChunk(`/api/uploads/${id}/`, this.file, offset, (bytes) => this.#progress(bytes), this.#stop.signal);
   }
 
   #retrying(attempt) {
