@@ -33,11 +33,13 @@ class Recording:
     sensors: list[Sensor]
     times_s: Floats  # (T,) evenly spaced, from 0
     samples: dict[str, Floats]  # by key: (T, 5) of a worn sensor, (T, 1) degrees of an angle. NaN where unknown.
+    start_s: float  # what the sensors' own clock showed at time 0
 
     def save(self, path: Path) -> None:
-        save_arrays(path, {"sensors": [asdict(sensor) for sensor in self.sensors]}, self.times_s, self.samples)
+        texts = {"sensors": [asdict(sensor) for sensor in self.sensors], "start_s": self.start_s}
+        save_arrays(path, texts, self.times_s, self.samples)
 
     @classmethod
     def load(cls, path: Path) -> "Recording":
         texts, times_s, samples = load_arrays(path)
-        return cls([Sensor(**sensor) for sensor in texts["sensors"]], times_s, samples)
+        return cls([Sensor(**sensor) for sensor in texts["sensors"]], times_s, samples, texts["start_s"])

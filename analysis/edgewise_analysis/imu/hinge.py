@@ -1,0 +1,116 @@
+"""The axis of a knee or an elbow in each of its two sensors, from the joint's own movement.
+
+The axis points the same way for both, so where their headings disagree about it, the headings are what is wrong.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.ndimage import uniform_filter1d
+
+from edgewise_analysis.arrays import Floats, Mask, runs, unit
+from edgewise_analysis.imu.limb import Limb, pointing
+
+HEADING_WINDOW_S = 6.0
+SAME_NORTH_DEG = 25.0
+_MOST_ROWS, _ROUNDS = 4000, 20
+
+
+@dataclass(frozen=True)
+class Hinge:
+    upper_axis: Floats  # (3,) in the upper sensor's axes
+    lower_axis: Floats
+    relative: Floats  # (T, 3, 3) from the lower sensor's axes to the upper's
+    heading_deg: float  # how far apart the two sensors' headings usually are
+    play_deg: float  # how far the joint strays from a hinge, root mean square
+
+    def turn_deg(self, along: Floats) -> Floats:
+        """(T,) of a direction in the lower sensor about the axis, from its mean."""
+        moved = pointing(self.relative, along - (along @ self.lower_axis) * self.lower_axis)
+        return _about_deg(moved, self.upper_axis)
+
+
+def fit_hinge(upper: Limb, lower: Limb, step_s: float, bears_weight: bool) -> Hinge:
+    both = upper.known & lower.known
+    stride = -(-both.sum() // _MOST_ROWS)
+    rows = np.flatnonzero(both)[::stride]
+    # Raw signals are filtered anew after a dropout, each time with another heading.
+    stretches = [(int(first), int(past)) for first, past in np.searchsorted(rows, runs(both)) if past > first]
+    few = _Pair(upper.turns[rows].astype(float), lower.turns[rows].astype(float), stretches, step_s * stride)
+    by_tilt = _tilting_axis(few.upper), _tilting_axis(few.lower)
+    starts = [few.axes(np.zeros(len(rows))), by_tilt, (by_tilt[0], -by_tilt[1])]
+    share_north = upper.knows_north and lower.knows_north
+    best = min(map(few.refined, starts), key=lambda hinge: _doubt(hinge, few, share_north, bears_weight))
+    return _Pair(upper.turns, lower.turns, runs(both), step_s).hinge(best.upper_axis, best.lower_axis)
+
+
+@dataclass(frozen=True)
+class _Pair:
+    upper: Floats  # (T, 3, 3)
+    lower: Floats
+    stretches: list[tuple[int, int]]
+    step_s: float
+
+    def refined(self, axes: tuple[Floats, Floats]) -> Hinge:
+        for _ in range(_ROUNDS):
+            axes = self.axes(self._heading_rad(*axes))
+        return self.hinge(*axes)
+
+    def axes(self, heading_rad: Floats) -> tuple[Floats, Floats]:
+        """The two directions that stay best in line."""
+        left, _, right = np.linalg.svd(self.upper.reshape(-1, 3).T @ self._turned(heading_rad).reshape(-1, 3))
+        return left[:, 0], right[0]
+
+    def hinge(self, upper_axis: Floats, lower_axis: Floats) -> Hinge:
+        heading_rad = self._heading_rad(upper_axis, lower_axis)
+        relative = self.upper.mT @ self._turned(heading_rad)
+        in_line = np.nanmean(pointing(relative, lower_axis) @ upper_axis)
+        heading_deg, play_deg = np.degrees([np.nanmedian(np.abs(heading_rad)), np.arccos(min(in_line, 1))])
+        return Hinge(upper_axis, lower_axis, relative, heading_deg, play_deg)
+
+    def _heading_rad(self, upper_axis: Floats, lower_axis: Floats) -> Floats:
+        """(T,) what to add to the lower sensor's. An upright axis shows none, and so has no weight."""
+        upper, lower = (pointing(*each) @ [1, 1j, 0] for each in ((self.upper, upper_axis), (self.lower, lower_axis)))
+        apart, heading_rad = upper * lower.conj(), np.full(len(upper), np.nan)
+        width = max(round(HEADING_WINDOW_S / self.step_s), 9)
+        for first, past in self.stretches:
+            heading_rad[first:past] = np.angle(uniform_filter1d(uniform_filter1d(apart[first:past], width), width))
+        return heading_rad
+
+    def _turned(self, heading_rad: Floats) -> Floats:
+        cos, sin = (each(heading_rad).astype(self.lower.dtype)[:, None] for each in (np.cos, np.sin))
+        x, y, z = np.moveaxis(self.lower, 1, 0)
+        return np.stack([cos * x - sin * y, sin * x + cos * y, z], axis=1)
+
+
+def _tilting_axis(turns: Floats) -> Floats:
+    """What a sensor mostly tilts about. Turning on the spot does not count."""
+    tilts = np.cross(turns[:-1, 2], turns[1:, 2])
+    return np.asarray(np.linalg.eigh(tilts.T @ tilts).eigenvectors[:, -1])
+
+
+def _doubt(hinge: Hinge, pair: _Pair, share_north: bool, bears_weight: bool) -> float:
+    """Movement in one plane fits as well with one sensor turned to face backwards, so the fit alone cannot choose."""
+    doubt = 3 * np.log(np.hypot(hinge.play_deg, 0.5))
+    if share_north and hinge.heading_deg < SAME_NORTH_DEG:
+        doubt -= 2
+    tilts_deg = _about_deg(pair.upper[:, 2], hinge.upper_axis), _about_deg(pair.lower[:, 2], hinge.lower_axis)
+    # In a squat thigh and shank tilt opposite ways, and in a stride they swing more with than against each other.
+    together = correlation(*tilts_deg)
+    if bears_weight:
+        doubt += 0.6 * np.sign(together) * (1 if abs(together) > 0.8 else -0.5)
+    return float(doubt)
+
+
+def correlation(one: Floats, other: Floats) -> float:
+    """Over the rows that both have, and 0 where either is constant."""
+    known: Mask = np.isfinite(one + other)
+    if not known.any():
+        return 0.0
+    return float(np.nan_to_num(unit(one[known] - one[known].mean()) @ unit(other[known] - other[known].mean())))
+
+
+def _about_deg(directions: Floats, axis: Floats) -> Floats:
+    """(T,) how far they are turned about the axis from their mean."""
+    across = np.cross(axis, np.nanmean(directions, axis=0, dtype=float))
+    return np.degrees(np.arctan2(directions @ across, directions @ np.cross(across, axis)))
