@@ -40,6 +40,7 @@ def trc_text(body: Body) -> Iterator[str]:
         "Frame#\tTime\t" + "".join(f"{name}\t\t\t" for name in _MARKERS) + "\n"
         "\t\t" + "\t".join(f"{axis}{index + 1}" for index in range(len(_MARKERS)) for axis in "XYZ") + "\n\n"
     )
+    # A gap is NaN, because OpenSim refuses a row whose last cell is empty.
     for rows in chunks(count):
         numbers = np.arange(*rows.indices(count), dtype=float)
         x, y, z = np.moveaxis(_points_at(body.points_m, frames[rows])[:, _JOINTS], -1, 0)
@@ -51,8 +52,9 @@ def mot_text(body: Body) -> Iterator[str]:
     """An angle that is never known has no column, and OpenSim keeps the model's default for it."""
     known = {name: each for name, each in _COORDINATES.items() if np.isfinite(body.angle(each[0])).any()}
     columns, signs = [ANGLES.index(angle) for angle, _ in known.values()], [sign for _, sign in known.values()]
+    # OpenSim reads a file of version 1 only as far as its first NaN.
     yield (
-        f"Coordinates\nversion=1\nnRows={len(body.times_s)}\nnColumns={len(known) + 1}\ninDegrees=yes\nendheader\n"
+        f"Coordinates\nversion=2\nnRows={len(body.times_s)}\nnColumns={len(known) + 1}\ninDegrees=yes\nendheader\n"
         + "\t".join(["time", *known])
         + "\n"
     )

@@ -12,6 +12,7 @@ from edgewise_analysis.arrays import Floats, unit
 from edgewise_analysis.body.angles import SIDES
 from edgewise_analysis.errors import AnalysisError
 from edgewise_analysis.limits import check_data_bytes
+from edgewise_analysis.pose_files.kinds import check_whole
 from edgewise_analysis.pose_files.names import joints_of, recognised
 from edgewise_analysis.pose_files.space import upright_m
 
@@ -39,8 +40,7 @@ def read_bvh(path: Path) -> tuple[Floats, Floats]:
             values = np.loadtxt(chain([next(rows)], rows), np.float32, ndmin=2)
         except (ValueError, IndexError, StopIteration) as error:
             raise AnalysisError("The file is no BVH file, or is damaged or cut short.") from error
-    if len(values) < frames - 1:  # some writers count one too many
-        raise AnalysisError(f"The BVH file is cut short: it has {len(values):,} of its {frames:,.0f} frames.")
+    check_whole(len(values), frames)
     if values.shape[1] != (channels := sum(len(node.columns) for node in nodes)):
         raise AnalysisError(f"The BVH file's skeleton has {channels} channels, but its frames have {values.shape[1]}.")
     if not 0 < frame_s < np.inf:

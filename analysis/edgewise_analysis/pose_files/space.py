@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from edgewise_analysis.arrays import Floats, unit
+from edgewise_analysis.arrays import Floats, Mask, unit
 from edgewise_analysis.body.skeleton import FEET, HIPS, SHOULDERS, middle, pairs, torso_length
 from edgewise_analysis.errors import AnalysisError
 
@@ -11,22 +11,27 @@ LEG_M = 0.85  # hip to ankle, for a skeleton whose unit is none of those
 LEGS_A_TORSO = 1.7
 USUAL_LEG_M = (0.5, 1.1)
 POSSIBLE_LEG_M = (0.25, 1.5)
+MAX_REACH_M = 2.5  # a point farther from the hips is a stray, or a tool's number for "missing"
 ON_GROUND_M = (-0.05, 0.15)  # the lowest joint's height
 # Three joints in a row whose bend shows where the front is, each with the sense in which it bends.
 _HINGES = {("hip", "knee", "ankle"): 1, ("knee", "ankle", "toe"): -1, ("shoulder", "elbow", "wrist"): -0.3}
 
 
-def check_hips(points: Floats) -> None:
-    if not np.isfinite(points[:, HIPS]).all(axis=(1, 2)).any():
+def with_hips(points: Floats) -> Mask:
+    """(T,) the frames that have both hips. A file without any is refused."""
+    found = np.asarray(np.isfinite(points[:, HIPS]).all(axis=(1, 2)))
+    if not found.any():
         raise AnalysisError(
             "No frame of the file has both hips. It needs hip joints, or markers at the front and back of the pelvis."
         )
+    return found
 
 
 def upright_m(points: Floats, unit_name: str, usual_up: int) -> Floats:
     """(T, joints, 3). The body decides where it contradicts the file's unit or the format's usual up axis."""
-    check_hips(points)
+    points = np.where(with_hips(points)[:, None, None], points, np.nan)
     points = points * _unit_m(points, unit_name)
+    points[np.linalg.norm(points - middle(points, HIPS)[:, None], axis=-1) > MAX_REACH_M] = np.nan
     axis, sign = _up(points, usual_up)
     points = points[..., np.roll(np.arange(3), 2 - axis)] * np.array([1, sign, sign], np.float32)
     if _handedness(points) < -0.02:
@@ -64,7 +69,7 @@ def _up(points_m: Floats, usual: int) -> tuple[int, int]:
 
     def evidence(direction: tuple[int, int]) -> float:
         axis, sign = direction
-        weight = 1.1 if direction == (usual, 1) else 0.5
+        weight = 1.3 if direction == (usual, 1) else 0.5
         return float(sign * standing[axis]) + weight * _is_on_ground(sign * points_m[..., axis])
 
     return max(((axis, sign) for axis in range(3) for sign in (1, -1)), key=evidence)
