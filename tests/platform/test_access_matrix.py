@@ -14,6 +14,7 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from edgewise.accounts import services
 from edgewise.config.asgi import application
+from edgewise.sensors.services import add_file
 from tests.support.club import client_for, token_client
 from tests.support.skating import report
 from tests.support.sockets import is_accepted, signed_in
@@ -27,6 +28,7 @@ EVERYONE = MEMBERS | {"signed out"}
 # The outsider holds every role in another organisation, so may use an address that names no object of this one.
 ELSEWHERE = frozenset({"outsider"})
 METHODS = ["GET", "HEAD", "OPTIONS", "POST", "PUT", "PATCH", "DELETE"]
+IMU_FILE = {"filename": "thigh.csv", "size": 10, "fingerprint": "a"}
 
 # Text that may reach these people and nobody else, whatever the address and the status.
 PRIVATE = {
@@ -35,6 +37,7 @@ PRIVATE = {
     "Athlete Three": COACH | ADMIN,
     "Session One": VIEWERS,
     "clip.mp4": VIEWERS,
+    "thigh.csv": VIEWERS,
     "judge@example.org": ADMIN | {"judge"},
     "Invited One": ADMIN,
     "Token One": COACH,
@@ -88,6 +91,9 @@ HTTP = [
     Row("PATCH DELETE", "api/videos/<uuid:pk>/", "video", COACH, ATHLETE, {"capture_fps": 240}),
     Row("GET", "api/videos/<uuid:pk>/result/", "video", VIEWERS),
     Row("GET", "api/videos/<uuid:pk>/pose/", "video", VIEWERS, body={"start_s": 0, "end_s": 1}),
+    Row("GET", "api/videos/<uuid:pk>/body/", "video", VIEWERS, body={"start_s": 0, "end_s": 1}),
+    Row("GET", "api/videos/<uuid:pk>/angles/", "video", VIEWERS),
+    Row("GET", "api/videos/<uuid:pk>/export/", "video", VIEWERS, body={"kind": "csv"}),
     Row("POST DELETE", "api/videos/<uuid:pk>/follow/", "video", COACH, ATHLETE, {"time_s": 0, "x": 0, "y": 0}),
     Row("POST", "api/videos/<uuid:pk>/measure/", "video", COACH, ATHLETE),
     Row("GET", "api/videos/<uuid:pk>/jumps/", "video", VIEWERS),
@@ -98,6 +104,13 @@ HTTP = [
     Row("GET", "api/jobs/<uuid:pk>/", "job", VIEWERS),
     Row("POST", "api/jobs/<uuid:pk>/cancel/", "job", COACH, ATHLETE),
     Row("POST", "api/jobs/<uuid:pk>/retry/", "job", COACH, ATHLETE),
+    Row("GET", "api/videos/<uuid:pk>/imu/", "video", VIEWERS),
+    Row("PATCH DELETE", "api/videos/<uuid:pk>/imu/", "video", COACH, ATHLETE, {"hand_offset_s": None}),
+    Row("POST", "api/videos/<uuid:pk>/imu/files/", "video", COACH, ATHLETE, IMU_FILE | {"filename": "shank.csv"}),
+    Row("POST", "api/videos/<uuid:pk>/imu/retry/", "video", COACH, ATHLETE),
+    Row("GET", "api/videos/<uuid:pk>/imu/curve/", "video", VIEWERS, body={"angle": "left_knee"}),
+    Row("GET", "api/videos/<uuid:pk>/imu/agreement/", "video", VIEWERS),
+    Row("PATCH DELETE", "api/imu-files/<uuid:pk>/", "imu file", COACH, ATHLETE),
     # Pages.
     Row("GET POST", "setup/<str:token>/", "used setup token", NOBODY),
     Row("GET POST", "join/<str:secret>/", "invitation secret", EVERYONE),
@@ -128,6 +141,7 @@ HTTP = [
 SOCKETS = [
     Row("", "ws/sessions/<uuid:pk>/", "session", VIEWERS),
     Row("", "ws/videos/<uuid:pk>/", "video", VIEWERS),
+    Row("", "ws/videos/<uuid:pk>/imu/", "video", VIEWERS),
     Row("", "<path:unknown>", "wrong secret", NOBODY),
     Row("", "", None, NOBODY),
 ]
@@ -145,6 +159,7 @@ def targets(club):
         "video": video.pk,
         "job": video.job.pk,
         "correction": video.jump_corrections.create(ends_s=[0, 0.15]).pk,
+        "imu file": add_file(video, **IMU_FILE)[0].pk,
         "athlete": club.athlete_one.pk,
         "session": club.session.pk,
         "upload": club.start_upload(10).pk,

@@ -7,6 +7,7 @@ from typing import Any
 from edgewise.training.uploads import MAX_CHUNK_BYTES
 
 MAX_BODY_BYTES = 2**20
+CHUNK_PATHS = ("/api/uploads/", "/api/imu-files/")
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -18,7 +19,7 @@ class BodyLimit:
         self.app = app
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
-        is_chunk = scope["method"] == "PATCH" and scope["path"].startswith("/api/uploads/")
+        is_chunk = scope["method"] == "PATCH" and scope["path"].startswith(CHUNK_PATHS)
         limit = MAX_CHUNK_BYTES if is_chunk else MAX_BODY_BYTES
         if int(dict(scope["headers"]).get(b"content-length", 0)) > limit:
             await _refuse(send, limit)

@@ -6,5 +6,5 @@ from celery import Celery
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "edgewise.config.settings")
 
-app = Celery("edgewise", include=["edgewise.analyses.tasks"])
+app = Celery("edgewise", include=["edgewise.analyses.tasks", "edgewise.sensors.tasks"])
 app.config_from_object("django.conf:settings", namespace="CELERY")

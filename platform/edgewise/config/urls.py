@@ -12,6 +12,8 @@ from edgewise.analyses import api as analyses
 from edgewise.analyses.consumers import SessionConsumer, VideoConsumer
 from edgewise.config.health import health
 from edgewise.config.static import static_file
+from edgewise.sensors import api as sensors
+from edgewise.sensors.consumers import ImuConsumer
 from edgewise.training import api as training
 from edgewise.training.media import playback
 
@@ -25,6 +27,8 @@ router.register("uploads", training.UploadViewSet)
 router.register("videos", analyses.VideoViewSet)
 router.register("jobs", analyses.JobViewSet)
 router.register("corrections", analyses.CorrectionViewSet)
+router.register("videos", sensors.ImuViewSet, "imu")
+router.register("imu-files", sensors.SensorFileViewSet)
 
 api_urlpatterns = [
     path("me/", accounts.me, name="me"),
@@ -45,6 +49,7 @@ urlpatterns = [
 consumers: dict[str, Any] = {
     "ws/sessions/<uuid:pk>/": SessionConsumer,
     "ws/videos/<uuid:pk>/": VideoConsumer,
+    "ws/videos/<uuid:pk>/imu/": ImuConsumer,
     "<path:unknown>": WebsocketDenier,
     "": WebsocketDenier,
 }

@@ -1,0 +1,136 @@
+"""One run of a comparison's job: from the IMU files to their angles and their alignment with the video."""
+
+import uuid
+from dataclasses import asdict
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from django.db.models import F
+
+from edgewise.analyses import jobs, results
+from edgewise.analyses.base_run import BaseRun
+from edgewise.analyses.models import Result
+from edgewise.sensors.cleanup import remove_folder_if_deleted
+from edgewise.sensors.models import Comparison, SensorFile
+from edgewise_analysis.errors import AnalysisError
+from edgewise_analysis.imu.alignment import align
+from edgewise_analysis.imu.angles import imu_angles
+from edgewise_analysis.imu.curves import ImuAngles
+from edgewise_analysis.imu.reading import FileError, read_recording
+from edgewise_analysis.imu.recording import Recording
+
+
+def run_job(comparison_id: str, worker: str) -> None:
+    """Does nothing unless the comparison is queued, so it is safe to call twice."""
+    if comparison := jobs.claim(comparison_id, worker, Comparison):
+        comparison.folder.mkdir(parents=True, exist_ok=True)
+        Run(comparison, comparison.folder).execute()
+        remove_folder_if_deleted(comparison)
+
+
+def read_usable(files: list[SensorFile], proven: set[str]) -> tuple[Recording | None, dict[str, str]]:
+    """The recording in those of the files that can be read, and for each file's id why it was refused, or ''.
+
+    Where files clash, the newest goes, and never one of the `proven` ids while there is another to blame.
+    """
+    refusals = {str(file.pk): "" for file in files}
+    while usable := [file for file in files if not refusals[str(file.pk)]]:
+        try:
+            return read_recording([(file.filename, file.original_path) for file in usable]), refusals
+        except AnalysisError as error:
+            suspects = [file for file in usable if str(file.pk) not in proven] or usable
+            named = (file for file in suspects if isinstance(error, FileError) and file.original_path == error.path)
+            refusals[str(next(named, suspects[-1]).pk)] = str(error)
+    return None, refusals
+
+
+class Run(BaseRun[Comparison]):
+    """Each step is stored as it ends and skipped while it is up to date, so a rerun does only the rest."""
+
+    @cached_property
+    def recording(self) -> Recording | None:
+        return Recording.load(self.job.recording_path) if self.job.recording_id else None
+
+    @cached_property
+    def angles(self) -> ImuAngles | None:
+        return ImuAngles.load(self.job.angles_path) if self.job.angles_id else None
+
+    def _steps(self) -> None:
+        self._read()
+        self._work_out_angles()
+        self._align()
+
+    def _read(self) -> None:
+        job = self.job
+        files = [file for file in self.video.sensor_files.all() if file.arrived]
+        ids, used = {str(file.pk) for file in files}, {pk for pk, refusal in job.refusals.items() if not refusal}
+        if used <= ids <= job.refusals.keys():
+            return
+        self._announce("Reading the IMU files")
+        self.recording, refusals = read_usable(files, used)
+        sensors = self.recording.sensors if self.recording else []
+        start_s = self.recording.start_s if self.recording else 0.0
+        job.recording_id = self.recording and uuid.uuid4()
+        self._store(
+            self.recording,
+            job.recording_path,
+            recording_id=job.recording_id,
+            refusals=refusals,
+            sensors=[asdict(sensor) for sensor in sensors],
+            assignment={sensor.key: job.assignment[sensor.key] for sensor in sensors if sensor.key in job.assignment},
+            start_s=start_s,
+            # Another file may begin earlier. With none of the earlier files left, this is another recording.
+            hand_offset_s=F("hand_offset_s") + (job.start_s - start_s) if used & ids else None,
+        )
+
+    def _work_out_angles(self) -> None:
+        job = self.job
+        if (source := [str(job.recording_id), job.assignment]) == job.angles_from:
+            return
+        self._announce("Calibrating the sensors")
+        try:
+            self.angles, missing = self.recording and imu_angles(self.recording, job.assignment), ""
+        except AnalysisError as error:
+            self.angles, missing = None, str(error)
+        job.angles_id = self.angles and uuid.uuid4()
+        self._store(
+            self.angles,
+            job.angles_path,
+            angles_id=job.angles_id,
+            angles_from=source,
+            missing=missing,
+            notes=self.angles.notes if self.angles else {},
+            left_out=self.angles.left_out if self.angles else {},
+            duration_s=self.angles and float(self.angles.times_s[-1]),
+            result_id=None,
+        )
+
+    def _align(self) -> None:
+        result = Result.objects.filter(video=self.video).first()
+        if not result or result.pk == self.job.result_id or not self.angles or not (body := results.load_body(result)):
+            return
+        self._announce("Aligning with the video")
+        alignment = align(self.angles, body)
+        with self._writing():
+            self._change(
+                alignment=asdict(alignment),
+                result_id=result.pk,
+                slow_factor=body.slow_factor,
+                # An offset that was fitted by eye at one speed of the video means nothing at another.
+                hand_offset_s=F("hand_offset_s") if body.slow_factor == self.job.slow_factor else None,
+            )
+
+    def _announce(self, stage: str) -> None:
+        self.progress.step(until=0.0)(stage, 0.0)
+
+    def _store(self, value: Recording | ImuAngles | None, path: Path, **fields: Any) -> None:
+        if value:
+            value.save(self.drafts / path.name)
+        with self._storing(path):
+            self._change(**fields)
+
+    def _change(self, **fields: Any) -> None:
+        """Only these fields, and the offset by reference: a nudge does not stop a run, and must not be undone by it."""
+        jobs.same_run(self.job).update(**fields)
+        self.job.refresh_from_db(fields=list(fields))
