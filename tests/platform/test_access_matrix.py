@@ -105,7 +105,7 @@ HTTP = [
     Row("POST", "api/jobs/<uuid:pk>/cancel/", "job", COACH, ATHLETE),
     Row("POST", "api/jobs/<uuid:pk>/retry/", "job", COACH, ATHLETE),
     Row("GET", "api/videos/<uuid:pk>/imu/", "video", VIEWERS),
-    Row("PATCH DELETE", "api/videos/<uuid:pk>/imu/", "video", COACH, ATHLETE, {"hand_offset_s": None}),
+    Row("PATCH DELETE", "api/videos/<uuid:pk>/imu/", "video", COACH, ATHLETE, {"hand_offset_s": 0}),
     Row("POST", "api/videos/<uuid:pk>/imu/files/", "video", COACH, ATHLETE, IMU_FILE | {"filename": "shank.csv"}),
     Row("POST", "api/videos/<uuid:pk>/imu/retry/", "video", COACH, ATHLETE),
     Row("GET", "api/videos/<uuid:pk>/imu/curve/", "video", VIEWERS, body={"angle": "left_knee"}),
