@@ -9,6 +9,8 @@ from edgewise_analysis.arrays import rounded, stretches_s
 from edgewise_analysis.body.kinematics import Body
 from edgewise_analysis.folders import model_folder
 from edgewise_analysis.lifting.body import body_of
+from edgewise_analysis.lifting.completion import completed
+from edgewise_analysis.lifting.lifter import lifting_version
 from edgewise_analysis.pose.blazepose import BlazePose
 from edgewise_analysis.pose.estimator import PoseEstimator
 from edgewise_analysis.pose.track import AthleteHint, PoseTrack
@@ -41,6 +43,11 @@ def track_athlete(
     return find_track(video, pose_estimator(), analyser_for(sport).count_elements, hints, on_progress)
 
 
+def track_of_file(track: PoseTrack) -> PoseTrack:
+    """What to store and measure of a pose file."""
+    return completed(track)
+
+
 def measure(video: VideoInfo, track: PoseTrack, *, sport: str, capture_fps: float | None = None) -> Measurement:
     """The quick step. `capture_fps` is the user's word on slow motion, and wins over the file's tag."""
     analyser = analyser_for(sport)
@@ -65,6 +72,11 @@ def measure(video: VideoInfo, track: PoseTrack, *, sport: str, capture_fps: floa
         "segments": [],
         **analyser.measure(track, slow_factor, rate_given=capture_fps is not None),
         "lost": stretches_s(track.times_s, ~track.found),
-        "versions": {"edgewise": version("edgewise"), "pose": track.estimator, **analyser.versions},
+        "versions": {
+            "edgewise": version("edgewise"),
+            "pose": track.estimator,
+            "lifting": lifting_version(),
+            **analyser.versions,
+        },
     }
     return Measurement(result, body)

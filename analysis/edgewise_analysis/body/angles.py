@@ -11,6 +11,7 @@ from edgewise_analysis.body.skeleton import HIPS, SHOULDERS, middle, pairs
 SIDES = ("left", "right")
 PAIRED = ("knee", "hip", "ankle", "elbow", "shoulder")
 ANGLES = (*(f"{side}_{joint}" for joint in PAIRED for side in SIDES), "trunk_lean")
+MIRRORED_ANGLES = [*(index ^ 1 for index in range(len(ANGLES) - 1)), len(ANGLES) - 1]
 LEAST_IN_PLANE = 0.35  # a limb within 20° of straight out to the side swings neither forwards nor back
 _UP = np.array([0, 0, 1], np.float32)
 
@@ -31,12 +32,22 @@ def swing_deg(limb: Floats, left: Floats, up: Floats) -> Floats:
     up = unit(up)
     ahead, down = np.vecdot(limb, unit(np.cross(left, up))), -np.vecdot(limb, up)
     in_plane = np.hypot(ahead, down) >= LEAST_IN_PLANE * np.linalg.norm(limb, axis=-1)
-    return np.where(in_plane, (np.degrees(np.arctan2(ahead, down)) + 110) % 360 - 110, np.nan)
+    return np.where(in_plane, _wrapped_deg(np.degrees(np.arctan2(ahead, down))), np.nan)
 
 
 def lean_deg(trunk: Floats, left: Floats) -> Floats:
     """How far the trunk is tipped forwards from the vertical, which is z."""
-    return -swing_deg(-trunk, left, _UP)
+    return swing_deg(-trunk, -left, _UP)
+
+
+def in_range_deg(angles_deg: Floats) -> Floats:
+    """(..., ANGLES) that filtering has carried past a whole turn, or a hinge past straight, brought back."""
+    hinges = [name.endswith(("knee", "elbow")) for name in ANGLES]
+    return np.where(hinges, np.maximum(angles_deg, 0), _wrapped_deg(angles_deg))
+
+
+def _wrapped_deg(angles_deg: Floats) -> Floats:
+    return (angles_deg + 110) % 360 - 110
 
 
 def _trunk(points: Floats) -> Floats:

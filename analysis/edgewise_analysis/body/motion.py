@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from edgewise_analysis.arrays import Floats, interpolate
-from edgewise_analysis.body.skeleton import HIPS, MIRRORED, SHOULDERS, middle
+from edgewise_analysis.body.skeleton import HIPS, MIRRORED, SHOULDERS, middle, pairs
 
 GRAVITY_M_S2 = 9.81
 
@@ -61,3 +61,18 @@ def facing_rad(camera_points: Floats) -> Floats:
     across = sum(camera_points[:, left] - camera_points[:, right] for left, right in (SHOULDERS, HIPS))
     x, _, z = np.transpose(across)
     return np.asarray(np.arctan2(z, x))
+
+
+def feet_heights_m(points_m: Floats) -> Floats:
+    """(T, left and right): the lower of heel and toe."""
+    return np.minimum(points_m[:, pairs("heel"), 2], points_m[:, pairs("toe"), 2])
+
+
+def with_z_up(camera_points: Floats) -> Floats:
+    """From a level camera's right, down and away, to its right, away and up."""
+    return camera_points[..., [0, 2, 1]] * np.array([1, 1, -1], np.float32)
+
+
+def with_y_down(points: Floats) -> Floats:
+    """Undoes `with_z_up`."""
+    return -with_z_up(points * np.array([-1, 1, 1], np.float32))

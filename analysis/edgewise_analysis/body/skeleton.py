@@ -68,6 +68,17 @@ BONES = [
     for start, end, side in zip(pairs(first), pairs(second), ("left", "right"), strict=True)
 ] + [(int(left), int(right), "centre") for left, right in (SHOULDERS, HIPS)]
 
+# Of a person 1.70 m tall, between the joints' centres.
+LENGTHS_M = {
+    "trunk": 0.5,
+    "hips": 0.18,
+    "shoulders": 0.35,
+    "upper_arm": 0.29,
+    "forearm": 0.25,
+    "thigh": 0.41,
+    "shank": 0.405,
+}
+
 
 def middle(points: Floats, joints: list[int]) -> Floats:
     """The mean of some joints: (..., joints, D) to (..., D)."""

@@ -1,5 +1,7 @@
 """Other bodies and other styles of movement than the few that were captured."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from scipy import ndimage
 
@@ -10,7 +12,8 @@ from edgewise_analysis.body.virtual_camera import drift
 
 # Each part: what it hangs from, the range of its length beside the captured one, and how far it strays in radians.
 # The estimator draws hips narrower, and shins and necks shorter, than markers give them.
-_PARTS = {
+Parts = Mapping[str, tuple[str | None, tuple[float, float], float]]
+_PARTS: Parts = {
     "hip": (None, (0.6, 1.0), 0.05),
     "shoulder": (None, (0.88, 1.12), 0.05),
     "ear": ("shoulder", (0.75, 1.1), 0.1),
@@ -37,25 +40,34 @@ def _bone_matrix() -> Floats:
 
 
 _TO_BONES = _bone_matrix()
-_TO_POINTS = np.linalg.inv(_TO_BONES)
+TO_POINTS = np.linalg.inv(_TO_BONES)
 
 
-def restyled(points_m: Floats, fps: float, rng: np.random.Generator) -> Floats:
+def bones_of(points_m: Floats) -> Floats:
+    """(T, joints, 3): each joint from the one that it hangs on, or from the middle of the hips."""
+    return _TO_BONES @ (points_m - middle(points_m, HIPS)[:, None])
+
+
+def restyled(points_m: Floats, fps: float, rng: np.random.Generator, parts: Parts = _PARTS) -> Floats:
     """With other proportions and each limb held a little differently. The feet stay as near the ground."""
-    hips_m, heading = middle(points_m, HIPS)[:, None], heading_rad(points_m)
-    bones = _TO_BONES @ (points_m - hips_m)
-    scales, strays = np.ones((2, len(Joint), 1), np.float32)
+    bones = bones_of(points_m)
+    scales, strays = np.ones((len(Joint), 1), np.float32), np.zeros((len(Joint), 1), np.float32)
     strays[Joint.NOSE] = 0.3
-    for part, (_, lengths, stray_rad) in _PARTS.items():
+    for part, (_, lengths, stray_rad) in parts.items():
         scales[pairs(part)], strays[pairs(part)] = rng.uniform(*lengths), stray_rad
     habits = drift(rng, bones.shape, fps * rng.uniform(0.3, 1.5)) * strays * rng.uniform(0.3, 1.3)
     habits[:, HIPS[1]] = -habits[:, HIPS[0]]
     habits[:, SHOULDERS] += habits[:, SHOULDERS[::-1]]
     habits[:, SHOULDERS, 1] += np.array([1, -1]) * rng.uniform(-0.07, 0.07)
     lengths_m = np.linalg.norm(bones, axis=-1, keepdims=True)
-    bones += turned(habits, heading) * lengths_m
+    bones += turned(habits, heading_rad(points_m)) * lengths_m
     bones *= scales * lengths_m / (np.linalg.norm(bones, axis=-1, keepdims=True) + 1e-6)
-    result = _TO_POINTS @ bones + hips_m
+    return jointed(bones, points_m, fps)
+
+
+def jointed(bones_m: Floats, points_m: Floats, fps: float) -> Floats:
+    """The bones put together where the hips of `points_m` are, with the feet as near the ground."""
+    result = TO_POINTS @ bones_m + middle(points_m, HIPS)[:, None]
     sunk_m = points_m[:, FEET, 2].min(axis=1) - result[:, FEET, 2].min(axis=1)
     result[..., 2] += ndimage.gaussian_filter1d(sunk_m, fps * 0.1, mode="nearest")[:, None]
     return result

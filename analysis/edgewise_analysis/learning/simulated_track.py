@@ -21,7 +21,7 @@ from edgewise_analysis.body.skeleton import (
 from edgewise_analysis.body.virtual_camera import Filmed, drift
 from edgewise_analysis.pose.track import PoseTrack
 
-PICTURE_PX = np.array([1280.0, 720.0], np.float32)
+PICTURE_HEIGHT_PX = 720.0
 TORSO_M = 0.48  # the estimator gives everyone the same size
 JITTER = 0.0165  # of a shoulder in a usual clip, in torso lengths
 CLIP_SPREAD = 0.35  # of the logarithm of a clip's faults
@@ -36,19 +36,21 @@ _BY_JOINT[ARMS], _BY_JOINT[pairs("elbow")], _BY_JOINT[pairs("knee")] = 3.2, 2.0,
 _BY_JOINT[FEET], _BY_JOINT[pairs("ankle")], _BY_JOINT[HIPS] = 1.8, 1.5, 0.8
 
 
-def simulate_track(filmed: Filmed, rng: np.random.Generator) -> PoseTrack:
+def simulate_track(filmed: Filmed, rng: np.random.Generator, difficulty: float = 1.0) -> PoseTrack:
+    """`difficulty` is 1 for a rink, and less for an athlete who is near and sharp."""
     count, fps = len(filmed.points), filmed.fps
+    size_px = np.array([filmed.aspect, 1], np.float32) * PICTURE_HEIGHT_PX
     hips, sizes = middle(filmed.points, HIPS)[:, None], torso_length(filmed.points)[:, None, None]
     body: Floats = (filmed.points - hips) / sizes
     blur = np.minimum(np.abs(np.gradient(filmed.facing_rad)) * fps / (10 * np.pi), 1.0) ** 2
     # The estimator knows upright people best: 1 for those, 2.2 for a level torso.
     strain = 1 + 1.2 * np.clip(1.4 * (0.85 + middle(body, SHOULDERS)[:, 1]), 0, 1)
     murk = 2.2 if rng.random() < MURKY_SHARE else 1.0
-    trouble = (murk * np.exp(rng.normal(0, CLIP_SPREAD)) * strain * (1 + 0.6 * blur)).astype(np.float32)
+    trouble = (difficulty * murk * np.exp(rng.normal(0, CLIP_SPREAD)) * strain * (1 + 0.6 * blur)).astype(np.float32)
     body = _jittered(_confused(_misjudged(body, trouble, blur, fps, rng), trouble, fps, rng), trouble, fps, rng)
-    points: Floats = (hips + body * sizes)[..., :2] * PICTURE_PX[1] + PICTURE_PX / 2
-    torso_px = float(sizes.mean() * PICTURE_PX[1])
-    if (below := points[..., 1:] > PICTURE_PX[1]).any():
+    points: Floats = (hips + body * sizes)[..., :2] * PICTURE_HEIGHT_PX + size_px / 2
+    torso_px = float(sizes.mean() * PICTURE_HEIGHT_PX)
+    if (below := points[..., 1:] > PICTURE_HEIGHT_PX).any():
         # What has left the picture, the estimator makes up.
         points = points + drift(rng, points.shape, fps * 0.1) * torso_px * 0.3 * below
     dropouts = rng.choice(list(DROPOUT_SHARES), p=list(DROPOUT_SHARES.values()))
@@ -60,9 +62,9 @@ def simulate_track(filmed: Filmed, rng: np.random.Generator) -> PoseTrack:
         visibility=np.ones((count, len(Joint)), np.float32),
         world_m=(body - middle(body, HIPS)[:, None]) * TORSO_M,
         confidence=np.ones(count),
-        background_px=_as_estimated(filmed.background * PICTURE_PX[1], torso_px, fps, rng),
+        background_px=_as_estimated(filmed.background * PICTURE_HEIGHT_PX, torso_px, fps, rng),
         cuts_s=np.empty(0),
-        size_px=PICTURE_PX,
+        size_px=size_px,
         estimator="simulated",
     )
 

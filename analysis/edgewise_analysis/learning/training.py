@@ -1,5 +1,6 @@
 """The training loop: seeded batches, a one-cycle schedule, and checkpoints to carry on from."""
 
+import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -56,3 +57,7 @@ def train(network: nn.Module, batch_loss: BatchLoss, schedule: Schedule, checkpo
             torch.save({name: part.state_dict() for name, part in parts.items()}, draft)
             draft.replace(checkpoint)
     network.eval()
+
+
+def checkpoint_for(work: Path, stage: str, settings: object) -> Path:
+    return work / "checkpoints" / f"{stage}-{hashlib.sha256(repr(settings).encode()).hexdigest()[:8]}.pt"

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from edgewise_analysis.networks.attention import CrossAttention, SelfAttention
+from edgewise_analysis.networks.convolutions import Convolutions
 
 
 @dataclass(frozen=True)
@@ -27,34 +28,13 @@ class Stage(NamedTuple):
     token_of_step: Tensor  # (batch, steps, tokens) attention scores
 
 
-class _Convolutions(nn.Module):
-    def __init__(self, width: int, dilations: tuple[int, ...]) -> None:
-        super().__init__()
-        # Pictures one row high: with the channels last in memory, no layer has to transpose its input.
-        self.layers = nn.ModuleList(
-            nn.Sequential(
-                nn.Conv2d(width, width, (1, 3), padding=(0, dilation), dilation=(1, dilation), bias=False),
-                nn.BatchNorm2d(width),
-                nn.ReLU(inplace=True),
-                nn.Conv2d(width, width, 1),
-            )
-            for dilation in dilations
-        )
-
-    def forward(self, steps: Tensor) -> Tensor:
-        hidden = steps[:, None].permute(0, 3, 1, 2)
-        for layer in self.layers:
-            hidden = hidden + layer(hidden)
-        return hidden.permute(0, 2, 3, 1)[:, 0]
-
-
 class _Update(nn.Module):
     def __init__(self, size: FactSize, outputs: int, classes: int) -> None:
         super().__init__()
         self.norm_steps, self.norm_tokens = nn.LayerNorm(size.width), nn.LayerNorm(size.width)
         self.to_tokens, self.to_steps = CrossAttention(size.width), CrossAttention(size.width)
         self.among_tokens = SelfAttention(size.width, heads=4)
-        self.among_steps = _Convolutions(size.width, size.update_dilations)
+        self.among_steps = Convolutions(size.width, size.update_dilations)
         self.name_steps = nn.Sequential(nn.LayerNorm(size.width), nn.Linear(size.width, size.width), nn.ReLU())
         self.leave_steps, self.leave_tokens = nn.Linear(size.width, outputs), nn.Linear(size.width, classes + 1)
 
@@ -77,7 +57,7 @@ class Fact(nn.Module):
             nn.Linear(channels, 2 * size.width),
             nn.ReLU(inplace=True),
             nn.Linear(2 * size.width, size.width),
-            _Convolutions(size.width, size.input_dilations),
+            Convolutions(size.width, size.input_dilations),
         )
         self.tokens = nn.Parameter(torch.randn(size.tokens, size.width))
         self.updates = nn.ModuleList(_Update(size, outputs, classes) for _ in range(size.updates))

@@ -78,12 +78,12 @@ class PoseTrack:
 
     def between(self, start_s: float, end_s: float) -> "PoseTrack":
         """The frames from the one time to the other."""
-        return self._rows(slice(np.searchsorted(self.times_s, start_s), np.searchsorted(self.times_s, end_s, "right")))
+        return self.rows(slice(np.searchsorted(self.times_s, start_s), np.searchsorted(self.times_s, end_s, "right")))
 
     def every(self, frames: int) -> "PoseTrack":
-        return self._rows(slice(None, None, frames))
+        return self.rows(slice(None, None, frames))
 
-    def _rows(self, rows: slice) -> "PoseTrack":
+    def rows(self, rows: slice) -> "PoseTrack":
         return replace(self, **{name: getattr(self, name)[rows] for name in BY_FRAME})
 
     def is_cut_between(self, start_s: float, end_s: float) -> bool:

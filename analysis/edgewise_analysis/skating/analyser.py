@@ -1,6 +1,5 @@
 """From a pose track to figure skating's findings."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -8,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from edgewise_analysis.arrays import Floats
+from edgewise_analysis.networks.weights import load_network, version_of
 from edgewise_analysis.pose.track import PoseTrack
 from edgewise_analysis.skating.description import described
 from edgewise_analysis.skating.findings import Entry, findings
 from edgewise_analysis.skating.jumps import Jump, jumps_in
-from edgewise_analysis.skating.network import TimelineNetwork
+from edgewise_analysis.skating.network import Design, TimelineNetwork
 from edgewise_analysis.skating.slow_motion import with_slowed_jumps
 from edgewise_analysis.skating.spins import spins_in
 from edgewise_analysis.skating.timeline import curves_of, read
@@ -60,9 +60,8 @@ def _slowed_stretches_s(jumps: list[Jump], cuts_s: Floats) -> Iterator[tuple[flo
 
 
 def load_networks(folder: Path) -> list[TimelineNetwork]:
-    return [TimelineNetwork.load(file) for file in sorted(folder.glob("*.safetensors"))]
+    return [load_network(file, TimelineNetwork, Design) for file in sorted(folder.glob("*.safetensors"))]
 
 
 def load() -> SkatingAnalyser:
-    contents = b"".join(file.read_bytes() for file in sorted(WEIGHTS.glob("*.safetensors")))
-    return SkatingAnalyser(load_networks(WEIGHTS), hashlib.sha256(contents).hexdigest()[:8])
+    return SkatingAnalyser(load_networks(WEIGHTS), version_of(WEIGHTS.glob("*.safetensors")))

@@ -1,12 +1,8 @@
 """The timeline network: VIFSS's pose encoder under FACT."""
 
-import json
-from dataclasses import asdict, dataclass
-from pathlib import Path
+from dataclasses import dataclass
 
 import torch
-from safetensors import safe_open
-from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from edgewise_analysis.networks.fact import Fact, FactSize
@@ -61,15 +57,3 @@ class TimelineNetwork(nn.Module):
         names = slice(outputs.TYPE.start, outputs.NAMES)
         said[..., names] = said[..., names].lerp(by_token[..., names], TOKEN_SHARE)
         return said
-
-    def save(self, path: Path) -> None:
-        halved = {name: each.half() if each.is_floating_point() else each for name, each in self.state_dict().items()}
-        path.parent.mkdir(parents=True, exist_ok=True)
-        save_file(halved, path, {"design": json.dumps(asdict(self.design)), "licence": "CC BY-NC-SA 4.0"})
-
-    @classmethod
-    def load(cls, path: Path) -> "TimelineNetwork":
-        with safe_open(path, "pt") as stored:
-            network = cls(Design(**json.loads(stored.metadata()["design"])))
-        network.load_state_dict(load_file(path))
-        return network.eval()

@@ -10,6 +10,7 @@ from edgewise_analysis.body.motion import Motion
 from edgewise_analysis.body.skeleton import HIPS, LEGS
 from edgewise_analysis.body.virtual_camera import film
 from edgewise_analysis.learning.simulated_track import simulate_track
+from edgewise_analysis.networks.weights import load_network, save_network
 from edgewise_analysis.skating import analyser, outputs, timeline
 from edgewise_analysis.skating.description import described
 from edgewise_analysis.skating.features import CHANNELS, features
@@ -154,8 +155,8 @@ def test_a_lost_stretch_is_empty_and_not_bridged():
 @pytest.mark.parametrize("size", ["slim", "full"])
 def test_a_network_of_either_size_is_saved_and_loaded(size, tmp_path):
     network, steps = TimelineNetwork(Design(size)).eval(), torch.rand(1, WINDOW_STEPS, CHANNELS)
-    network.save(tmp_path / "network.safetensors")
-    loaded = TimelineNetwork.load(tmp_path / "network.safetensors")
+    save_network(network, network.design, tmp_path / "network.safetensors")
+    loaded = load_network(tmp_path / "network.safetensors", TimelineNetwork, Design)
     before, after = (each(each.inputs(steps, each.embed(steps))).detach().numpy() for each in (network, loaded))
     assert after == pytest.approx(before, abs=0.01)
 

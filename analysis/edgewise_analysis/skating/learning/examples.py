@@ -1,58 +1,42 @@
 """Labelled windows of simulated pose tracks, made once and kept on disk for every training to draw from."""
 
-from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-import torch
-from tqdm import tqdm
 
 from edgewise_analysis.arrays import Floats, Indices, interpolate
 from edgewise_analysis.body.motion import mirrored
 from edgewise_analysis.body.virtual_camera import film
 from edgewise_analysis.learning.bodies import restyled, with_arms_of
+from edgewise_analysis.learning.example_pool import kept_examples
 from edgewise_analysis.learning.simulated_track import simulate_track
 from edgewise_analysis.skating import outputs
 from edgewise_analysis.skating.features import CHANNELS, RATE_HZ, features, step_times_s
 from edgewise_analysis.skating.learning.fs_jump3d import SKATERS
 from edgewise_analysis.skating.learning.repertoire import Repertoire, repertoires
 from edgewise_analysis.skating.learning.routine import Routine
-from edgewise_analysis.skating.learning.targets import TARGETS, label_targets, no_targets, openness
+from edgewise_analysis.skating.learning.targets import label_targets, no_targets, openness
 from edgewise_analysis.skating.network import WINDOW_STEPS
 
 FRAME_RATES = {10: 0.03, 12.5: 0.06, 15: 0.06, 20: 0.03, 24: 0.05, 25: 0.14, 30: 0.52, 60: 0.095, 120: 0.01, 240: 0.005}
 SLOWED_SHARE = 0.1  # with no tag to say so
 HURRIED_SHARE = 0.05  # as the search for strong slow motion sees footage that is not slowed
 CLOCKWISE_SHARE = 0.25
-CHUNK = 200
 
 
 def examples(data: Path, work: Path, count: int, seed: int) -> Floats:
     """(count, WINDOW_STEPS, CHANNELS + TARGETS). The skaters take turns: see `rows_without`."""
-    path = work / f"examples-{count}-{seed}.npy"
-    if not path.exists():
-        work.mkdir(parents=True, exist_ok=True)
-        draft, starts = path.with_suffix(".draft"), range(0, count, CHUNK)
-        repertoires(data)  # A missing file is reported from here, not from a worker.
-        made = np.lib.format.open_memmap(draft, "w+", np.float16, (count, WINDOW_STEPS, CHANNELS + TARGETS))
-        with ProcessPoolExecutor(torch.get_num_threads()) as pool:
-            chunks = pool.map(_chunk, [(data, seed, range(start, min(start + CHUNK, count))) for start in starts])
-            for start, chunk in zip(tqdm(starts, "examples", mininterval=2), chunks, strict=True):
-                made[start : start + CHUNK] = chunk
-        made.flush()
-        draft.replace(path)
-    stored: Floats = np.load(path, mmap_mode="r")
-    return stored
+    repertoires(data)  # A missing file is reported from here, not from a worker.
+    return kept_examples(work / f"examples-{count}-{seed}.npy", partial(_example, data), count, seed)
 
 
 def rows_without(skater: str, count: int) -> Indices:
     return np.flatnonzero(np.resize(list(SKATERS), count) != skater)
 
 
-def _chunk(job: tuple[Path, int, range]) -> Floats:
-    data, seed, rows = job
-    styles = list(repertoires(data).values())
-    return np.array([window(styles[row % len(SKATERS)], np.random.default_rng([seed, row])) for row in rows], "f2")
+def _example(data: Path, row: int, rng: np.random.Generator) -> Floats:
+    return window(repertoires(data)[SKATERS[row % len(SKATERS)]], rng)
 
 
 def window(repertoire: Repertoire, rng: np.random.Generator) -> Floats:

@@ -6,10 +6,10 @@ import numpy as np
 from scipy import ndimage
 
 from edgewise_analysis.arrays import Floats, Mask, runs
-from edgewise_analysis.body.motion import Motion, heading_rad, turned
-from edgewise_analysis.body.skeleton import HIPS, LEGS, middle, pairs
+from edgewise_analysis.body.motion import Motion, feet_heights_m, heading_rad, turned
+from edgewise_analysis.body.skeleton import HIPS, LEGS, middle
 from edgewise_analysis.learning.metrics import Span
-from edgewise_analysis.learning.mocap import joint_columns, load_arrays, sequences
+from edgewise_analysis.learning.mocap import fs_jump3d_motions
 from edgewise_analysis.skating.learning.routine import FPS, MarkedJump, Routine, apart
 from edgewise_analysis.skating.names import JumpType
 
@@ -26,31 +26,13 @@ TURNS_OF_EDGES = 0.15  # what the curves of entry and landing add in that time
 FALLEN_HIPS_M = 0.35
 PICK_LIFT_M = 0.025
 
-_MARKERS = {
-    "NOSE": "Nasion",
-    "EAR": "{}EAR",
-    "SHOULDER": "{}_Shoulder Joint",
-    "ELBOW": "{}ELB",
-    "WRIST": "{}WRT",
-    "PINKY": "{}FIN",
-    "INDEX": "{}FIN",
-    "THUMB": "{}FIN",
-    "HIP": "{}_Hip Joint",
-    "KNEE": "{}KNE",
-    "ANKLE": "{}ANK",
-    "HEEL": "{}HEL",
-    "TOE": "{}_Toe",
-}
 _TYPES = {jump_type.replace("_", "").title(): jump_type for jump_type in JumpType}
 
 
 def load_trials(data: Path) -> list[Routine]:
     """The trials whose markers show the flights that their label promises."""
-    arrays = load_arrays(data / "skating/fs_jump3d/trials.npz")
-    points_m = arrays["frames"][:, joint_columns(arrays["joints"].tolist(), _MARKERS, "LR")].astype(np.float32) / 1000
     solos, combinations = [], []
-    for points, skater, label in zip(sequences(points_m, arrays), arrays["skater"], arrays["label"], strict=True):
-        motion = Motion(np.ascontiguousarray(_levelled(points)), FPS, str(skater))
+    for label, motion in fs_jump3d_motions(data):
         flights_s = _flights_s(motion)
         if label in _TYPES and len(flights_s) == 1:
             solos.append(_marked(motion, flights_s, [_solo_type(_TYPES[label], motion, flights_s[0][0])]))
@@ -60,20 +42,6 @@ def load_trials(data: Path) -> list[Routine]:
         _marked(motion, flights_s, [_likest_type(motion, takeoff_s, solos) for takeoff_s, _ in flights_s])
         for motion, flights_s in combinations
     ]
-
-
-def feet_heights_m(points_m: Floats) -> Floats:
-    """(T, left and right): the lower of heel and toe."""
-    return np.minimum(points_m[:, pairs("heel"), 2], points_m[:, pairs("toe"), 2])
-
-
-def _levelled(points_m: Floats) -> Floats:
-    """The recorded ice slopes by tens of centimetres along a trial. This sets the skating foot's usual height to 0."""
-    lowest = feet_heights_m(points_m).min(axis=1)
-    # An opening removes whatever is shorter than its window, so every flight; the median then evens out the toe picks.
-    ice = ndimage.grey_opening(ndimage.median_filter(lowest, 15, mode="nearest"), 55, mode="nearest")
-    ice = ndimage.gaussian_filter1d(ndimage.median_filter(ice, 91, mode="nearest"), 10, mode="nearest")
-    return (points_m - ice[:, None, None] * (0, 0, 1)).astype(np.float32)
 
 
 def _marked(motion: Motion, flights_s: list[Span], types: list[JumpType]) -> Routine:

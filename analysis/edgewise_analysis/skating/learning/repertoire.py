@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from edgewise_analysis.body.motion import Motion
-from edgewise_analysis.learning.mocap import cmu_motions, hdm05_motions
+from edgewise_analysis.learning.mocap import everyday_motions
 from edgewise_analysis.skating.learning import on_ice, variations
 from edgewise_analysis.skating.learning.fs_jump3d import SKATERS, load_trials
 from edgewise_analysis.skating.learning.routine import Routine
@@ -18,11 +18,6 @@ from edgewise_analysis.skating.names import JumpType
 # A leap or a pirouette on the floor is neither a skating element nor safely its opposite.
 _TURNING_LEAP = re.compile(r"leap|flip|jete|twist|dive|spin|pirou|jump.*turn|360|270|180|^$", re.IGNORECASE)
 _LINKED_TYPE_SHARES = {JumpType.TOE_LOOP: 0.55, JumpType.LOOP: 0.33, JumpType.AXEL: 0.06, JumpType.SALCHOW: 0.06}
-
-
-@cache
-def everyday_motions(data: Path) -> list[tuple[str, Motion]]:
-    return [*cmu_motions(data / "mocap/cmu.npz"), *hdm05_motions(data / "mocap/hdm05.npz")]
 
 
 class Repertoire:

@@ -1,6 +1,5 @@
 """Training one timeline network through VIFSS's three stages."""
 
-import hashlib
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -11,14 +10,15 @@ import torch
 from torch import Tensor
 
 from edgewise_analysis.arrays import Floats, Indices
-from edgewise_analysis.learning.training import Schedule, reduced_precision, train
+from edgewise_analysis.learning.mocap import everyday_motions
+from edgewise_analysis.learning.training import Schedule, checkpoint_for, reduced_precision, train
 from edgewise_analysis.learning.view_pairs import aligned_poses
 from edgewise_analysis.networks.jointformer import EMBEDDING_SIZE
 from edgewise_analysis.skating.features import CHANNELS, SEEN
 from edgewise_analysis.skating.learning.encoder import fine_tune, pretrain
 from edgewise_analysis.skating.learning.examples import examples, rows_without
 from edgewise_analysis.skating.learning.losses import jumps_only, timeline_loss
-from edgewise_analysis.skating.learning.repertoire import everyday_motions, repertoires
+from edgewise_analysis.skating.learning.repertoire import repertoires
 from edgewise_analysis.skating.network import WINDOW_STEPS, Design, TimelineNetwork
 
 WINDOWS_A_BATCH = 32
@@ -51,7 +51,7 @@ def trained(recipe: Recipe, data: Path, work: Path) -> TimelineNetwork:
     rows = rows_without(recipe.design.unseen_skater, len(windows))
     network = pretrained(recipe, data, work)
     if "embedding" in recipe.design.inputs:
-        checkpoint = _checkpoint(
+        checkpoint = checkpoint_for(
             work, "fine-tuning", replace(recipe, design=_encoder_design(recipe), steps=0, jumps_only=False)
         )
         share = rows[: max(1, round(len(rows) * recipe.fine_tuning_share))]
@@ -65,7 +65,7 @@ def trained(recipe: Recipe, data: Path, work: Path) -> TimelineNetwork:
             stages = network.fact(network.inputs(steps, embeddings[chosen]))
         return timeline_loss(stages, steps, jumps_only(targets) if recipe.jumps_only else targets)
 
-    train(network.fact, loss, Schedule(recipe.steps, 4e-3, recipe.seed), _checkpoint(work, "fact", recipe))
+    train(network.fact, loss, Schedule(recipe.steps, 4e-3, recipe.seed), checkpoint_for(work, "fact", recipe))
     return network.eval()
 
 
@@ -77,7 +77,7 @@ def pretrained(recipe: Recipe, data: Path, work: Path) -> TimelineNetwork:
         seen = [poses for skater, poses in skating_poses(data).items() if skater != recipe.design.unseen_skater]
         pose_sets = [_everyday_poses(data), *([np.concatenate(seen)] if recipe.pretrain_on_skating else [])]
         settings = _encoder_design(recipe), recipe.pretraining_steps, recipe.seed, recipe.pretrain_on_skating
-        checkpoint = _checkpoint(work, "pre-training", settings)
+        checkpoint = checkpoint_for(work, "pre-training", settings)
         pretrain(network.encoder, pose_sets, Schedule(recipe.pretraining_steps, 4e-3, recipe.seed), checkpoint)
     return network
 
@@ -114,7 +114,3 @@ def _embeddings(network: TimelineNetwork, windows: Floats, rows: Indices) -> Ten
 def _encoder_design(recipe: Recipe) -> Design:
     """What FACT sees makes no difference to the encoder's training."""
     return replace(recipe.design, inputs=("embedding",))
-
-
-def _checkpoint(work: Path, stage: str, settings: object) -> Path:
-    return work / "checkpoints" / f"{stage}-{hashlib.sha256(repr(settings).encode()).hexdigest()[:8]}.pt"

@@ -6,14 +6,14 @@ import numpy as np
 from scipy import ndimage
 
 from edgewise_analysis.arrays import Floats, interpolate
-from edgewise_analysis.body.motion import Motion, heading_rad, height_m, turned
+from edgewise_analysis.body.motion import Motion, feet_heights_m, heading_rad, height_m, turned
 from edgewise_analysis.body.skeleton import HIPS, LEGS, body_length, middle
 from edgewise_analysis.body.virtual_camera import drift
 from edgewise_analysis.learning.bodies import grounded
 from edgewise_analysis.learning.puppet import posed
 from edgewise_analysis.learning.splicing import ease
 from edgewise_analysis.skating.learning import stances
-from edgewise_analysis.skating.learning.fs_jump3d import OFF_ICE_M, feet_heights_m
+from edgewise_analysis.skating.learning.fs_jump3d import OFF_ICE_M
 from edgewise_analysis.skating.learning.routine import FPS, MarkedJump, Routine
 from edgewise_analysis.skating.names import JumpType
 
