@@ -18,7 +18,7 @@ from edgewise_analysis.pose_files.space import upright_m
 
 MAX_DEPTH = 100
 BLOCK_FRAMES = 10_000
-_CHANNEL = re.compile("[xyz](position|rotation)")
+_CHANNEL = re.compile("[xyz](position|rotation|scale)")
 
 
 @dataclass
@@ -66,6 +66,8 @@ def _skeleton(rows: Iterator[str]) -> list[_Node]:
         elif keyword == "offset":
             nodes[-1].offset = np.array(rest[:3], float).reshape(3)
         elif keyword == "channels":
+            if not all(map(_CHANNEL.fullmatch, rest[1:])):
+                raise AnalysisError(f"The BVH file has a channel of an unknown kind: {row[:100]}")
             nodes[-1].columns = {name: channels + index for index, name in enumerate(rest[1:])}
             channels += len(rest[1:])
         del open_nodes[len(open_nodes) - row.count("}") :]
@@ -108,12 +110,10 @@ def _local(node: _Node, values: Floats) -> tuple[Floats, Floats]:
     """A position channel stands in for the offset, and each rotation is about the axes that those before it left."""
     shift, turn = np.tile(node.offset, (len(values), 1)), np.eye(3)
     for channel, column in node.columns.items():
-        if not _CHANNEL.fullmatch(channel):
-            continue
         axis = "xyz".index(channel[0])
         if channel.endswith("position"):
             shift[:, axis] = values[:, column]
-        else:
+        elif channel.endswith("rotation"):
             turn = turn @ _about(axis, np.radians(values[:, column]))
     return shift, turn
 

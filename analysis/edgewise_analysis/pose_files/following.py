@@ -50,7 +50,7 @@ class _Path:
         expected = self.region.moved(self.speed_px_s[0] * gap_s, self.speed_px_s[1] * gap_s)
         distance, size_change = expected.distance(region), expected.size_change(region)
         fits = distance < STEP_SIDES + STRAY_SIDES_S * gap_s and size_change < MAX_SIZE_CHANGE
-        return distance + 0.3 * size_change + 0.3 * gap_s if fits else math.inf
+        return distance + 0.6 * size_change + 0.3 * gap_s if fits else math.inf
 
     def extend(self, row: int, region: Region, time_s: float) -> None:
         gap_s, (x, y) = time_s - self.time_s, self.speed_px_s

@@ -52,8 +52,8 @@ class Keypoints:
         key = next((key for key in _KEYPOINTS if isinstance(node.get(key), list) and node[key]), None)
         if "keypoint_id2name" in node:
             self.names = [str(name) for name in node["keypoint_id2name"].values()]
-        elif key and isinstance(node[key][0], str):
-            self.names = [str(name) for name in node[key]]
+        elif key and all(isinstance(each, str) and each[:1].isalpha() for each in node[key]):
+            self.names = node[key]
         elif key or ("candidate" in node and "subset" in node):
             poses = _poses(node, key) if key else _dwpose_bodies(node)
             return {_POSES: poses} | {name: node[name] for name in _NUMBERS if name in node}

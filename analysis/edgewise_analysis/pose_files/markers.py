@@ -34,7 +34,7 @@ def read_trc(path: Path) -> Capture:
         wanted = recognised(names)
         pick = itemgetter(0, 1, *(2 + 3 * place + axis for place in wanted.values() for axis in range(3)))
         rows = _trc_rows(lines, separator, 2 + 3 * len(names), pick)
-        values = np.fromiter(rows, np.dtype((float, 2 + 3 * len(wanted))))
+        values: Floats = np.fromiter(rows, (float, 2 + 3 * len(wanted)))
     check_whole(len(values), _stated(header, "numframes"))
     points = _joints(wanted, values[:, 2:].reshape(len(values), -1, 3))
     times_s = _trc_times_s(values[:, 0], values[:, 1], _stated(header, "datarate"))
@@ -48,7 +48,7 @@ def read_c3d(path: Path) -> Capture:
             wanted = recognised([label.strip() for label in reader.point_labels[: reader.point_used]])
             places = list(wanted.values())
             frames = (points[places, :4] for _, points, _ in reader.read_frames(copy=False))
-            values = np.fromiter(frames, np.dtype((np.float32, (len(places), 4))))
+            values: Floats = np.fromiter(frames, (np.float32, (len(places), 4)))
             units = reader.get("POINT:UNITS")
             unit_name = units.bytes.decode("ascii", "ignore").strip("\0") if units else ""
         except (AssertionError, AttributeError, LookupError, TypeError, ValueError, OSError, struct.error) as error:

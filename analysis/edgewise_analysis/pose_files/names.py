@@ -37,7 +37,7 @@ _PARTS = {
     "elbow": _Names(
         "forearm lowerarm lowarm forearmbend radius",
         "ejc huo ell+elm lel+mel hle+hme elb+melb lelbowstudy+melbowstudy elbowout+elbowin",
-        "elbow elb lel hle elbowout",
+        "elbow elb ell lel hle elbowout",
     ),
     "wrist": _Names(
         "",
@@ -70,11 +70,12 @@ _NOSE = "nose nasion"
 
 _SIDED = " ".join([_PELVIS_FRONT, _PELVIS_BACK, *(names for part in _PARTS.values() for names in part[:3])])
 _KEYS = {name: name for name in f"{_SACRUM} {_NOSE}".split()} | {
-    spelling: f"{side} {name}"
-    for name in re.split("[ +]+", _SIDED)
+    spelling.replace("*", word): f"{side} {name}"
+    for form in ("{}*", "*{}")  # the later wins: LELL is the left ELL
+    for name in re.split("[ +]+", _SIDED.strip())
+    for spelling in [name if "*" in name else form.format(name)]
     for side in SIDES
     for word in (side, side[0])
-    for spelling in ([name.replace("*", word)] if "*" in name else [word + name, name + word])
 }
 
 
@@ -125,7 +126,8 @@ def _best(markers: Markers, choices: str, side: str = "") -> tuple[str, Floats]:
 
 def _hip_centres(markers: Markers, front: Floats, across: Floats, points: Floats) -> Floats:
     """(T, left and right, 3)"""
-    back = sum(_best(markers, _PELVIS_BACK, f"{side} ")[1] for side in SIDES) / 2
+    left, right = (_best(markers, _PELVIS_BACK, f"{side} ")[1] for side in SIDES)
+    back = (left + right) / 2
     if np.isnan(back).all():
         back = _best(markers, _SACRUM)[1]
     up = unit(np.cross(front - back, across))

@@ -88,7 +88,7 @@ def _of_keypoints(
     points_px = np.where((rows >= 0)[:, None, None], people.points_px[rows], np.nan)
     track = _track(times_s, points_px, size_px, "json", visibility=people.visibility[rows], cuts_s=crowd.cuts_s(rows))
     others = ~np.isin(np.arange(len(people.frames)), rows)
-    return Scene(track, People(*(each[others] for each in people)))
+    return Scene(track, People(people.frames[others], people.points_px[others], people.visibility[others]))
 
 
 def _frames(numbers: list[int], fps: float | None, limits: VideoLimits) -> tuple[Indices, Floats]:
