@@ -27,7 +27,7 @@ def video_id(coach, tmp_path_factory):
 def report(visit, server, coach, video_id):
     def open_report(result=None, pose=drawn_clip.pose, **screen):
         visitor = visit(server, coach, **screen)
-        visitor.page.route("**/result/", lambda route: route.fulfill(json=result or drawn_clip.result([jump(1.2)])))
+        visitor.page.route("**/result/?*", lambda route: route.fulfill(json=result or drawn_clip.result([jump(1.2)])))
         visitor.page.route("**/pose/?*", lambda route: route.fulfill(json=pose(route.request.url)))
         visitor.open_report(video_id)
         return visitor
@@ -84,9 +84,11 @@ def test_slow_playback_has_sound_and_stepping_goes_on_from_where_it_stopped(repo
 def expect_canvas_on_the_picture(visitor, pixel_ratio):
     visitor.wait_for_picture()
     video, canvas = visitor.video.bounding_box(), visitor.part("canvas").bounding_box()
-    width = video["height"] * drawn_clip.WIDTH / drawn_clip.HEIGHT
-    assert width < video["width"]
-    assert canvas == pytest.approx({**video, "x": video["x"] + (video["width"] - width) / 2, "width": width}, abs=1)
+    scale = min(video["width"] / drawn_clip.WIDTH, video["height"] / drawn_clip.HEIGHT)
+    width, height = scale * drawn_clip.WIDTH, scale * drawn_clip.HEIGHT
+    x, y = video["x"] + (video["width"] - width) / 2, video["y"] + (video["height"] - height) / 2
+    assert max(video["width"] - width, video["height"] - height) > 10
+    assert canvas == pytest.approx({"x": x, "y": y, "width": width, "height": height}, abs=1)
     assert visitor.part("canvas").evaluate("c => c.width") == pytest.approx(width * pixel_ratio, abs=pixel_ratio)
     expect_frame(visitor, 0)
 
@@ -97,7 +99,7 @@ def test_the_skeleton_stays_on_a_portrait_picture_when_resized_and_in_full_scree
     visitor.page.set_viewport_size({"width": 800, "height": 700})
     expect_canvas_on_the_picture(visitor, 2)
     visitor.button("Full screen").click()
-    expect(visitor.page.locator(":fullscreen canvas")).to_be_visible()
+    expect(visitor.page.locator(":fullscreen [data-part=canvas]")).to_be_visible()
     expect_canvas_on_the_picture(visitor, 2)
     visitor.button("Skeleton").click()
     assert visitor.skeleton_box() is None
@@ -209,6 +211,7 @@ def test_an_hour_is_plotted_and_fetched_a_piece_at_a_time_and_not_redrawn_while_
     hour = drawn_clip.result([jump(1.2 + 20 * i) for i in range(180)], [i / 30 for i in range(108_000)])
     visitor = report(hour)
     expect(visitor.page.locator(".scatterlayer .point")).to_have_count(2)
+    visitor.until("document.querySelector('.plot').data.some(({name}) => name === 'left_knee seen')")
     visitor.part("plot").evaluate("plot => { window.draws = 0; plot.on('plotly_afterplot', () => draws++); }")
     visitor.button("Play").click()
     visitor.until("document.querySelector('video').currentTime > 0.5")
@@ -221,7 +224,7 @@ def test_an_hour_is_plotted_and_fetched_a_piece_at_a_time_and_not_redrawn_while_
     for _ in range(7):
         visitor.button("Zoom the timeline out").click()
     expect(visitor.page.locator(".scatterlayer .point")).to_have_count(180)
-    assert visitor.part("plot").evaluate("plot => plot.data.every(({x}) => x.length <= plot.clientWidth)")
+    assert visitor.part("plot").evaluate("plot => plot.data.every(({x}) => x.length <= 2000)")
     expect(visitor.page.locator(".js-plotly-plot :is(a, .modebar-btn)")).to_have_count(0)
 
 

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.client import PASSWORD, Coach
+from tests.support.poses import two_people_json
 from tests.support.server import running_server
 from tests.support.waiting import wait_until
 
@@ -156,6 +157,32 @@ def test_a_capture_rate_set_by_the_user_changes_the_report_in_place(visitor, coa
     visitor.button("Measure again").click()
     expect(visitor.part("slowFactor")).to_have_text("not set")
     assert shown_jump(visitor)[1] == pytest.approx(original["air_time_s"], abs=0.006)
+
+
+def test_a_motion_capture_file_plays_as_a_figure_with_its_angles(visitor, coach, shared_data):
+    video = upload_and_open(visitor, coach, shared_data / "imu/neuron/arm_exercise.bvh")
+    visitor.wait_for_report()
+    expect(visitor.page.get_by_text("These poses come from the file arm_exercise.bvh")).to_be_visible()
+    expect(visitor.button("Wrong person?").or_(visitor.page.get_by_text("Capture rate:"))).to_be_hidden()
+    elbow_deg = coach.read(f"videos/{video['id']}/result")["angles_deg"]["left_elbow"]
+    visitor.page.keyboard.press("End")
+    expect(visitor.angle_now("left_elbow")).to_have_text(f"{math.floor(elbow_deg[-1] + 0.5)}°")
+    assert max(elbow_deg) - min(elbow_deg) > 60
+
+
+def test_a_keypoint_file_asks_for_its_rate_and_plays_anew_at_another(visitor, coach, tmp_path):
+    (path := tmp_path / "keypoints.json").write_bytes(two_people_json(frames=30))
+    visitor.page.goto(f"/sessions/{coach.session}/")
+    visitor.choose_videos(path)
+    visitor.page.get_by_role("link", name="Set the capture rate").click()
+    for rate, length in ("30", "0:01.00"), ("15", "0:02.00"):
+        visitor.page.get_by_label("Capture rate").fill(rate)
+        visitor.button("Measure again").click()
+        expect(visitor.part("time")).to_contain_text(f"/ {length}")
+        expect(visitor.part("job")).to_be_hidden()
+        visitor.wait_for_report()
+        visitor.part("play").click()
+        expect(visitor.part("frame")).to_have_text("Frame 30")
 
 
 def test_a_click_on_a_bystander_follows_them_until_it_is_undone(visitor, coach, shared_data):

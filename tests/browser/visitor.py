@@ -5,9 +5,8 @@ from playwright.sync_api import expect
 from tests.support.waiting import wait_until
 
 PHONE = {"viewport": {"width": 390, "height": 780}, "device_scale_factor": 3, "has_touch": True, "is_mobile": True}
-# The box around what is drawn on the skeleton's canvas, as fractions of the canvas; null when it is blank.
-INKED_BOX = """() => {
-    const canvas = document.querySelector("canvas");
+# The box around what is drawn on a canvas, as fractions of the canvas; null when it is blank.
+INKED_BOX = """(canvas) => {
     const {data, width, height} = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
     let [left, top, right, bottom] = [width, height, -1, -1];
     for (let i = 0; i < width * height; i++) {
@@ -54,6 +53,9 @@ class Visitor:
     def part(self, name):
         return self.page.locator(f"[data-part={name}]")
 
+    def angle_now(self, angle):
+        return self.page.locator(f"[data-angle={angle}] [data-part=now]")
+
     def choose_videos(self, *files):
         self.page.get_by_label("Choose videos").set_input_files(files)
 
@@ -86,7 +88,10 @@ class Visitor:
         return self.until(f"seeks.length >= {at_least} && seeks")
 
     def skeleton_box(self):
-        return self.page.evaluate(INKED_BOX)
+        return self.inked_box("canvas")
+
+    def inked_box(self, part):
+        return self.part(part).evaluate(INKED_BOX)
 
     def skeleton_centre(self):
         left, top, right, bottom = wait_until(self.skeleton_box, "a skeleton")

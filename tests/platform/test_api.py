@@ -38,7 +38,7 @@ def test_each_bad_value_in_each_field_is_a_400(club):
         ("POST", "sessions", {"date": "2026-01-05"}),
         ("POST", "invitations", {"roles": ["coach"]}),
         ("PATCH", f"members/{club.coach.pk}", {"roles": ["coach"]}),
-        ("PATCH", f"videos/{video.pk}", {"capture_fps": 240, "athlete": ids["athlete"]}),
+        ("PATCH", f"videos/{video.pk}", {"capture_fps": 240, "sport": "general", "athlete": ids["athlete"]}),
         ("POST", f"videos/{video.pk}/follow", {"time_s": 0.1, "x": 0.5, "y": 0.5}),
     ]
     for method, path, good in requests:

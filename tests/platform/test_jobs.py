@@ -7,12 +7,14 @@ from datetime import timedelta
 
 import pytest
 from channels.layers import get_channel_layer
+from django.db import connection
 from django.utils import timezone
 
 from edgewise.analyses import base_run, corrections, jobs, run, tasks
 from edgewise.analyses.models import Job, Result
 from edgewise.analyses.progress import DisownedError, Progress, heartbeat
 from edgewise.analyses.serializers import NOT_READY
+from edgewise.analyses.signals import result_stored
 from edgewise.config.celery import app
 from edgewise.training.models import Video
 from edgewise.training.services import delete_video
@@ -85,6 +87,20 @@ def test_job_stores_the_result_and_leaves_no_drafts(video):
     stored = {video.original_path, video.playback_path, video.result.track_path}
     stored |= {video.result.path, video.result.angles_path, video.result.body_path}
     assert {path for path in video.folder.iterdir() if path.suffix != ".lock"} == stored
+
+
+def test_stored_result_is_announced_after_its_commit_and_again_by_a_resumed_job(video):
+    heard = []
+
+    def listen(video_id, **kwargs):
+        heard.append((connection.in_atomic_block, Result.objects.get(video=video_id).body_path.exists()))
+
+    result_stored.connect(listen)
+    work(video)
+    jobs.rerun(video.job)
+    work(video)
+    result_stored.disconnect(listen)
+    assert heard == [(False, True)] * 2
 
 
 def test_task_delivered_twice_runs_once(video, tracker):
@@ -191,6 +207,7 @@ def test_capture_rate_is_measured_from_the_stored_track(video, tracker, coach):
     result = work(video).result
     assert json.loads(gzip.decompress(result.path.read_bytes()))["video"]["capture_fps"] == 240
     assert (len(tracker.calls), result.track_path.exists(), earlier.path.exists()) == (1, True, False)
+    assert set(video.folder.glob("result-*")) == {result.path, result.angles_path, result.body_path}
 
 
 def test_clicks_add_up_survive_reruns_and_can_be_forgotten(video, tracker, coach):

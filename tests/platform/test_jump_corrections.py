@@ -8,7 +8,7 @@ from edgewise.config import live
 from edgewise_analysis import pipeline
 from tests.analysis.tracks import swaying_track
 from tests.support.club import client_for
-from tests.support.footage import body_at, measurement
+from tests.support.footage import body_at, empty_measurement, measurement
 from tests.support.skating import jump, of_an_earlier_version, report
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -43,6 +43,7 @@ class Analysed:
         """The whole result, its correctable part and the count must agree."""
         whole, part = self.read("result/"), self.read("jumps/")
         assert (whole["jumps"], whole["curves"]["height_m"]) == (part["jumps"], part["curves"]["height_m"])
+        assert len(whole["angles_deg"]["left_knee"]) == len(whole["times_s"])
         assert self.read()["jump_count"] == len(whole["jumps"])
         return [each["code"] for each in whole["jumps"]]
 
@@ -142,6 +143,25 @@ def test_a_change_needs_a_jump_and_something_to_change(video):
 def test_past_the_limit_only_jumps_that_are_already_corrected_can_change(video, monkeypatch):
     monkeypatch.setattr(jump_corrections, "MAX_CORRECTIONS", 1)
     assert [video.change(at_s, type="loop").status_code for at_s in (2.1, 5.1, 2.1)] == [200, 400, 200]
+
+
+def test_a_general_video_has_no_jumps_and_gets_its_corrections_back_as_skating(video, monkeypatch):
+    correction = video.change(2.1, type="lutz").json()["jumps"][0]["correction"]["id"]
+    assert video.client.patch(video.url, {"sport": "general"}).json()["job"]["state"] == "queued"
+    assert video.change(2.1, landed=False).status_code == 409
+    monkeypatch.setattr(pipeline, "track_athlete", None)
+    monkeypatch.setattr(pipeline, "measure", empty_measurement)
+    run.run_job(str(video.video.job.pk), "worker")
+
+    assert (video.read("result/")["sport"], video.read("result/")["jumps"]) == ("general", [])
+    assert (video.read()["jump_count"], "jump" in video.client.get("/").text) == (None, False)
+    undo = video.client.delete(f"/api/corrections/{correction}/")
+    for refused in video.add(takeoff_s=8, landing_s=8.5), video.client.get(f"{video.url}jumps/"), undo:
+        assert (refused.status_code, "Change its sport" in refused.text) == (409, True)
+
+    video.client.patch(video.url, {"sport": "skating"})
+    video.run(2.0, 5.0)
+    assert video.codes() == ["2Lz", "2F"]
 
 
 def test_a_video_with_no_result_cannot_be_corrected(waiting):

@@ -50,8 +50,8 @@ class Club:
         self.athlete_two = self.organisation.athletes.create(name="Athlete Two", member=self.teammate)
         self.session = self.organisation.sessions.create(date=datetime.date(2026, 1, 5))
 
-    def start_upload(self, size, by=None, athlete=None):
-        details = {"athlete": athlete or self.athlete_one, "filename": "clip.mp4", "sport": "skating"}
+    def start_upload(self, size, by=None, athlete=None, filename="clip.mp4"):
+        details = {"athlete": athlete or self.athlete_one, "filename": filename, "sport": "skating"}
         file = {"fingerprint": uuid.uuid4().hex, "size": size}
         return uploads.start(by or self.coach, session=self.session, **file, **details)[0]
 

@@ -46,9 +46,10 @@ def body_at(times_s, points_m=None, inferred=None, error_deg=3.0):
 
 def measurement(report, body):
     """As `pipeline.measure` returns it."""
-    return report | body.curves() | body.summary(), body
+    return report | body.curves(), body
 
 
 def empty_measurement(video, track, *, sport, capture_fps=None):
     report = {"athlete_found": False, "jumps": [], "video": {"capture_fps": capture_fps}, "versions": {"pose": "test"}}
-    return measurement(report, body_at(track.times_s))
+    body = body_at(track.times_s)
+    return measurement(report | body.summary() | {"sport": sport}, body)

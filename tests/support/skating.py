@@ -4,7 +4,7 @@ import numpy as np
 
 from edgewise_analysis.skating.curves import Curves
 from edgewise_analysis.skating.findings import findings
-from tests.support.footage import empty_track
+from tests.support.footage import body_at, empty_track
 
 TURNS_PER_S = -3.0
 FIGURES = {
@@ -46,10 +46,12 @@ def report(jumps, times_s, spins=(), slow_factor=1.0):
     steps_s = np.arange(0, duration_s, slow_factor / 30)
     curves = Curves(steps_s, *(np.full(len(steps_s), value) for value in (TURNS_PER_S, 0.2, 0.8, 0.05)))
     return {
+        "sport": "skating",
         "athlete_found": True,
         "video": {"duration_s": duration_s, "frame_rate": len(times_s) / duration_s, "slow_factor": slow_factor},
         "times_s": list(times_s),
         **findings(list(jumps), list(spins), curves, empty_track(), slow_factor),
+        **body_at([0, 1]).summary(),
         "lost": [],
         "versions": {"timeline": "test"},
     }
@@ -58,4 +60,5 @@ def report(jumps, times_s, spins=(), slow_factor=1.0):
 def of_an_earlier_version(report):
     kept = ["entry_s", "takeoff_s", "landing_s", "exit_s", "confidence", "unknown_because", *list(FIGURES)[:4]]
     jumps = [{key: jump[key] for key in kept} | {"type": None, "rotations": None} for jump in report["jumps"]]
-    return {key: report[key] for key in report.keys() - {"spins", "elements", "curves"}} | {"jumps": jumps}
+    added_since = {"spins", "elements", "curves", "angle_summary", "left_right"}
+    return {key: report[key] for key in report.keys() - added_since} | {"jumps": jumps}

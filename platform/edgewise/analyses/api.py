@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.http import HttpResponse
+from django.http import HttpResponse, StreamingHttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins
@@ -15,7 +15,7 @@ from rest_framework.response import Response
 
 from edgewise.accounts import access
 from edgewise.accounts.scoping import ScopedViewSet
-from edgewise.analyses import corrections, jobs, jump_corrections, results, serializers
+from edgewise.analyses import angles, corrections, downloads, jobs, jump_corrections, results, serializers
 from edgewise.analyses.models import Job, JumpCorrection, Result
 from edgewise.config.compression import gzipped_response
 from edgewise.training import services
@@ -51,11 +51,13 @@ class VideoViewSet(mixins.RetrieveModelMixin, mixins.DestroyModelMixin, ScopedVi
         return self.paged(self.get_queryset().filter(**filters))
 
     def partial_update(self, request: Request, pk: str) -> Response:
-        """Moves the video to another athlete, or sets its capture rate and measures the stored track again."""
+        """Moves the video to another athlete, or sets its sport or capture rate and measures it again."""
         video = self.get_object()
         changes = self.checked(serializers.VideoSerializer, request.data, partial=True)
         if "athlete" in changes:
             services.move_video(video, changes["athlete"])
+        if "sport" in changes:
+            corrections.set_sport(video, changes["sport"])
         if "capture_fps" in changes:
             corrections.set_capture_fps(video, changes["capture_fps"])
         return self.retrieve(request)
@@ -107,6 +109,31 @@ class VideoViewSet(mixins.RetrieveModelMixin, mixins.DestroyModelMixin, ScopedVi
         with _result(self.get_object()) as result:
             window = self.checked(serializers.PoseWindowSerializer, request.query_params)
             return Response(results.load_track(result.track_path).overlay(window["start_s"], window["end_s"]))
+
+    @extend_schema(parameters=[serializers.PoseWindowSerializer], responses=OpenApiTypes.OBJECT)
+    @action(detail=True)
+    def body(self, request: Request, pk: str) -> HttpResponse:
+        """The 3D points and the angles in each frame of a stretch of at most 30 seconds."""
+        with _result(self.get_object()) as result:
+            window = self.checked(serializers.PoseWindowSerializer, request.query_params)
+            frames = angles.frames(results.body_of(result), results.load_track(result.track_path), **window)
+            return gzipped_response(request, results.pack(frames, level=1), "application/json")
+
+    @extend_schema(parameters=[serializers.ChartSerializer], responses=OpenApiTypes.OBJECT)
+    @action(detail=True)
+    def angles(self, request: Request, pk: str) -> Response:
+        """The angles of any stretch, thinned for a chart, with their ranges and left-right differences."""
+        with _result(self.get_object()) as result:
+            wanted = self.checked(serializers.ChartSerializer, request.query_params)
+            return Response(angles.chart(results.body_of(result), **wanted))
+
+    @extend_schema(parameters=[serializers.ExportSerializer], responses={(200, "text/*"): OpenApiTypes.STR})
+    @action(detail=True)
+    def export(self, request: Request, pk: str) -> StreamingHttpResponse:
+        """A file to save: the angles as CSV, or the 3D points as TRC and the angles as MOT for OpenSim."""
+        with _result(video := self.get_object()) as result:
+            kind = self.checked(serializers.ExportSerializer, request.query_params)["kind"]
+            return downloads.export_response(results.body_of(result), kind, video.filename)
 
     @extend_schema(request=serializers.ClickSerializer)
     @action(detail=True, methods=["post"])

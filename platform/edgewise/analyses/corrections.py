@@ -32,6 +32,12 @@ def forget_clicks(video: Video) -> None:
             video.clicks.all().delete()
 
 
+def set_sport(video: Video, sport: str) -> None:
+    if sport != video.sport:
+        with _rerunning(video):
+            Video.objects.filter(pk=video.pk).update(sport=sport)
+
+
 def set_capture_fps(video: Video, capture_fps: float | None) -> None:
     if capture_fps != video.capture_fps:
         with _rerunning(video):

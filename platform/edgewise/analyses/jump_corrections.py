@@ -15,7 +15,7 @@ from edgewise.analyses import results
 from edgewise.analyses.models import JumpCorrection, Result
 from edgewise.config import live
 from edgewise.config.errors import ConflictError
-from edgewise.training.models import Video
+from edgewise.training.models import SKATING, Video
 from edgewise.training.services import lock_video
 from edgewise_analysis.skating import editing
 from edgewise_analysis.skating.corrections import Answer, Correction
@@ -76,6 +76,8 @@ def _apply(video: Video, edit: Edit) -> None:
 
 
 def _result_of(video: Video) -> Result:
+    if video.sport != SKATING:
+        raise ConflictError(results.NO_JUMPS)
     if result := Result.objects.filter(video=video).first():
         return result
     raise ConflictError("This video has no result to correct yet.")

@@ -10,6 +10,8 @@ from edgewise.config.records import Record
 from edgewise.training.models import SKATING, Video, video_folder
 from edgewise_analysis.skating.corrections import Correction
 
+NEEDS_CAPTURE_FPS = "This file has no times. Set its capture rate: the frames a second of the video it was made from."
+
 
 class State(models.TextChoices):
     QUEUED = "queued"

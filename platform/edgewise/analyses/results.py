@@ -15,6 +15,7 @@ from edgewise_analysis.pose.track import PoseTrack
 from edgewise_analysis.skating.corrections import Answer, Correction, corrected, shown
 
 ANGLE_KEYS = ("angles_deg", "angular_speeds_deg_s", "angles_inferred")
+NO_JUMPS = "Only a video that is analysed as figure skating has jumps. Change its sport first."
 OUTDATED = "An earlier version of Edgewise made this result. Measure the video again first."
 
 # A page asks again and again about the same result, and none of its files ever changes.
@@ -53,7 +54,7 @@ def jump_count(video_id: UUID, found: list[dict[str, Any]]) -> int:
 
 def answer_of(result: Result) -> Answer:
     if result.sport != SKATING:
-        raise ConflictError("This video was not analysed as figure skating, so it has no jumps.")
+        raise ConflictError(NO_JUMPS)
     if answer := _load_answer(result.path):
         return answer
     raise ConflictError(OUTDATED)

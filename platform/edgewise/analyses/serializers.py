@@ -9,11 +9,14 @@ from rest_framework import serializers
 from edgewise.accounts import access
 from edgewise.accounts.models import Member
 from edgewise.accounts.scoping import VisibleId
-from edgewise.analyses.models import Job
+from edgewise.analyses.models import NEEDS_CAPTURE_FPS, Job, State
 from edgewise.config.fields import FiniteFloat
 from edgewise.training.models import Video
 from edgewise.training.serializers import UploadFilterSerializer, capture_fps_field
+from edgewise_analysis.body.angles import ANGLES
+from edgewise_analysis.exports import EXPORTS
 from edgewise_analysis.skating.names import ROTATIONS, JumpType
+from edgewise_analysis.sports import SPORTS
 
 MAX_POSE_WINDOW_S = 30.0
 NOT_READY = "Edgewise is not ready to analyse videos. Tell your coach, who can see what is missing."
@@ -40,7 +43,11 @@ class JobSerializer(serializers.ModelSerializer):
 class VideoSerializer(serializers.ModelSerializer):
     athlete = VisibleId(access.visible_athletes)
     athlete_name = serializers.CharField(source="athlete.name", read_only=True)
+    sport = serializers.ChoiceField(list(SPORTS))
     capture_fps = capture_fps_field()
+    is_pose_file = serializers.BooleanField(read_only=True)
+    has_own_times = serializers.BooleanField(read_only=True, help_text="A pose file that takes no capture rate.")
+    needs_capture_fps = serializers.SerializerMethodField()
     playback_url = serializers.SerializerMethodField()
     has_result = serializers.SerializerMethodField()
     result_id = serializers.UUIDField(source="result.pk", read_only=True, allow_null=True)
@@ -53,24 +60,20 @@ class VideoSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Video
-        read_only_fields = [
-            "session",
-            "filename",
-            "size",
-            "sport",
-            "tagged_capture_fps",
-            "duration_s",
-            "width",
-            "height",
-        ]
+        read_only_fields = ["session", "filename", "size", "tagged_capture_fps", "duration_s", "width", "height"]
         fields = [
-            *["id", "created_at", "athlete", "athlete_name", "capture_fps", *read_only_fields, "playback_url"],
+            *["id", "created_at", "athlete", "athlete_name", "sport", "capture_fps", *read_only_fields, "playback_url"],
             *["has_result", "result_id", "result_revision", "athlete_found", "jump_count", "click_count"],
-            *["can_edit", "job"],
+            *["is_pose_file", "has_own_times", "needs_capture_fps", "can_edit", "job"],
         ]
 
     def get_playback_url(self, video: Video) -> str | None:
-        return reverse("playback", args=[video.pk]) if video.playable else None
+        """A pose file's picture is drawn anew with each track, and a new address tells the player so."""
+        query = {"v": str(video.result.track_id)} if video.is_pose_file and hasattr(video, "result") else None
+        return reverse("playback", args=[video.pk], query=query) if video.playable else None
+
+    def get_needs_capture_fps(self, video: Video) -> bool:
+        return video.job.state == State.FAILED and video.job.error == NEEDS_CAPTURE_FPS
 
     def get_has_result(self, video: Video) -> bool:
         return hasattr(video, "result")
@@ -118,6 +121,25 @@ class JumpChangeSerializer(NewJumpSerializer):
 
 class ResultPartsSerializer(serializers.Serializer):
     angles = serializers.BooleanField(default=True, help_text="False leaves out the angles of each frame.")
+
+
+class ExportSerializer(serializers.Serializer):
+    kind = serializers.ChoiceField(list(EXPORTS))
+
+
+class ChartSerializer(serializers.Serializer):
+    start_s = FiniteFloat(min_value=0, default=0.0)
+    end_s = FiniteFloat(min_value=0, required=False, help_text="The video's end, if left out.")
+    angle = serializers.ListField(
+        child=serializers.ChoiceField(ANGLES), required=False, help_text="May be repeated. All, if left out."
+    )
+    speed = serializers.BooleanField(default=False, help_text="Angular speeds in place of angles.")
+    points = serializers.IntegerField(min_value=3, max_value=20_000, default=2000, help_text="The most in a curve.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if attrs.get("end_s", attrs["start_s"]) < attrs["start_s"]:
+            raise serializers.ValidationError({"end_s": "This lies before start_s."})
+        return attrs
 
 
 class PoseWindowSerializer(serializers.Serializer):

@@ -8,6 +8,7 @@ from django.db import models
 
 from edgewise.accounts.models import Invitation, Member, Organisation
 from edgewise.config.records import Record
+from edgewise_analysis.pose_files import kinds
 
 SKATING = "skating"
 
@@ -99,6 +100,15 @@ class Video(Footage):
 
     class Meta:
         ordering = ["created_at", "id"]
+
+    @property
+    def is_pose_file(self) -> bool:
+        return kinds.is_pose_file(self.filename)
+
+    @property
+    def has_own_times(self) -> bool:
+        """A pose file of motion capture, which holds one person and takes no capture rate."""
+        return kinds.has_times(self.filename)
 
     @property
     def playback_path(self) -> Path:

@@ -5,7 +5,7 @@ from rest_framework import serializers
 from edgewise.accounts import access
 from edgewise.accounts.scoping import VisibleId
 from edgewise.config.fields import FiniteFloat
-from edgewise.training.models import Athlete, Session, Upload
+from edgewise.training.models import SKATING, Athlete, Session, Upload
 from edgewise_analysis.sports import SPORTS
 from edgewise_analysis.video import VideoLimits
 
@@ -36,7 +36,7 @@ class UploadSerializer(serializers.ModelSerializer):
     session = VisibleId(access.visible_sessions)
     athlete = VisibleId(access.visible_athletes)
     size = serializers.IntegerField(min_value=1, help_text="Bytes.", error_messages={"min_value": "The file is empty."})
-    sport = serializers.ChoiceField(list(SPORTS), default="skating")
+    sport = serializers.ChoiceField(list(SPORTS), default=SKATING)
     capture_fps = capture_fps_field()
 
     class Meta:

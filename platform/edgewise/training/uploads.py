@@ -1,4 +1,4 @@
-"""Resumable uploads of videos."""
+"""Resumable uploads of videos, and of the pose files that stand in for them."""
 
 import shutil
 from datetime import timedelta
@@ -15,7 +15,9 @@ from edgewise.config.errors import ConflictError, DiskFullError
 from edgewise.training import chunks
 from edgewise.training.cleanup import remove_files_if_deleted
 from edgewise.training.models import Session, Upload, Video
-from edgewise_analysis.errors import VideoError
+from edgewise_analysis.errors import AnalysisError
+from edgewise_analysis.limits import check_data_bytes
+from edgewise_analysis.pose_files.kinds import is_pose_file
 from edgewise_analysis.video import VideoLimits
 
 MAX_CHUNK_BYTES = 16 * 2**20
@@ -24,9 +26,10 @@ ABANDONED_AFTER = timedelta(days=30)
 
 def start(member: Member, *, session: Session, fingerprint: str, size: int, **details: Any) -> tuple[Upload, bool]:
     """Returns the upload, and whether it is new. This member's unfinished one of the same file takes the details."""
+    check_bytes = check_data_bytes if is_pose_file(details["filename"]) else VideoLimits.from_environment().check_bytes
     try:
-        VideoLimits.from_environment().check_bytes(size)
-    except VideoError as error:
+        check_bytes(size)
+    except AnalysisError as error:
         raise ValidationError({"size": str(error)}) from None
     same_file: dict[str, Any] = {"member": member, "session": session, "fingerprint": fingerprint, "size": size}
     unfinished = Upload.objects.filter(video=None)

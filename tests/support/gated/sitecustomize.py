@@ -31,10 +31,12 @@ def measure(video, track, *, sport, capture_fps):
 
     report, body = empty_measurement(video, track, sport=sport, capture_fps=capture_fps)
     return measurement(
-        (json.loads(data("report.json").read_text()) if data("report.json").exists() else report) | {"sport": sport},
+        json.loads(data("report.json").read_text()) if data("report.json").exists() else report,
         Body.load(data("body.npz")) if data("body.npz").exists() else body,
     )
 
 
 pipeline = sys.modules["edgewise_analysis.pipeline"] = ModuleType("edgewise_analysis.pipeline")
-vars(pipeline).update(track_athlete=track_athlete, measure=measure)
+vars(pipeline).update(
+    track_athlete=track_athlete, measure=measure, Measurement=tuple, track_of_file=lambda track: track
+)

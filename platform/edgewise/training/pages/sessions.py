@@ -16,6 +16,7 @@ from edgewise.training import services
 from edgewise.training.forms import SessionForm
 from edgewise.training.pages.managing import managed
 from edgewise.training.pages.videos import video_list
+from edgewise_analysis.pose_files.kinds import SUFFIXES
 
 
 @member_page
@@ -30,7 +31,8 @@ def add_session(request: HttpRequest, member: Member) -> HttpResponse:
 @member_page
 def session(request: HttpRequest, member: Member, pk: UUID) -> HttpResponse:
     session = get_object_or_404(access.visible_sessions(member), pk=pk)
-    return render(request, "training/session.html", video_list(request, member, session=session))
+    form = {"last_sport": member.uploads.values_list("sport", flat=True).last(), "pose_suffixes": SUFFIXES}
+    return render(request, "training/session.html", video_list(request, member, session=session) | form)
 
 
 @member_page

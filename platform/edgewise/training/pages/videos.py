@@ -10,9 +10,12 @@ from edgewise.accounts import access
 from edgewise.accounts.models import Member
 from edgewise.analyses.serializers import VideoSerializer, videos_to_show
 from edgewise.config.pages import member_page, page_of
-from edgewise.training.models import Athlete, Session
+from edgewise.training.models import SKATING, Athlete, Session
+from edgewise_analysis.sports import SPORTS
 from edgewise_analysis.video import VideoLimits
 from edgewise_frontend.templatetags.pages import session_title
+
+SPORT_NAMES = {SKATING: "Figure skating", "general": "General: off-ice and gym"}
 
 
 @member_page
@@ -36,4 +39,8 @@ def video_list(request: HttpRequest, member: Member, **owner: Athlete | Session)
 
 
 def _choices(member: Member) -> dict[str, Any]:
-    return {"athletes": access.visible_athletes(member), "max_fps": VideoLimits.from_environment().max_fps}
+    return {
+        "athletes": access.visible_athletes(member),
+        "sports": {sport: SPORT_NAMES.get(sport, sport.capitalize()) for sport in SPORTS},
+        "max_fps": VideoLimits.from_environment().max_fps,
+    }

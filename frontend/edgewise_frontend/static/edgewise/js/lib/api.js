@@ -63,12 +63,12 @@ export function latestOnly(onAnswer, onError) {
   let wanted = null;
   let busy = false;
   return async (url) => {
-    wanted = url;
+    wanted = { url };
     if (busy) return;
     busy = true;
     for (let asked; asked !== wanted; ) {
       asked = wanted;
-      await persistently(() => api("GET", asked)).then((body) => onAnswer(body, asked)).catch(onError);
+      await persistently(() => api("GET", asked.url)).then((body) => onAnswer(body, asked.url)).catch(onError);
     }
     busy = false;
   };

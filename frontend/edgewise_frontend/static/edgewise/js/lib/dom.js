@@ -1,5 +1,8 @@
 // Markup lives in the templates. Scripts find its parts by name and only ever write text into them.
 
+/** Each arrow key's step to the right and down. */
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
 /** The descendants of `root` that have a data-part attribute, by that name. */
 export function partsOf(root) {
   return Object.fromEntries([...root.querySelectorAll("[data-part]")].map((part) => [part.dataset.part, part]));
@@ -19,6 +22,18 @@ export function pageData(id) {
 export function say(element, text) {
   element.hidden = !text;
   if (element.textContent !== (text || "")) element.textContent = text || "";
+}
+
+export function isPressed(button) {
+  return button.ariaPressed === "true";
+}
+
+/** Makes a button stay pressed until its next click. */
+export function connectToggle(button, onChange) {
+  button.addEventListener("click", () => {
+    button.ariaPressed = String(!isPressed(button));
+    onChange();
+  });
 }
 
 export function emit(target, name, detail) {

@@ -44,7 +44,7 @@ function connectPlayback(player, { play, back, forward, speeds }) {
   const { video } = player;
   play.addEventListener("click", () => player.toggle());
   video.addEventListener("click", () => player.toggle());
-  for (const change of ["play", "pause"]) {
+  for (const change of ["play", "pause", "emptied"]) {
     video.addEventListener(change, () => (play.ariaLabel = video.paused ? "Play" : "Pause"));
   }
   repeatWhileHeld(back, () => player.step(-1));

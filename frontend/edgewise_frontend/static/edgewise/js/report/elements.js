@@ -5,10 +5,10 @@ import { clock, count, facts } from "../lib/format.js";
 import { clamp } from "../lib/numbers.js";
 import { elementCard } from "./cards.js";
 
-function summary({ athlete_found }, elements) {
+function summary({ athlete_found, sport }, elements) {
   if (elements.length) return "";
   if (!athlete_found) return "Nobody was found in this video, so there is nothing to measure.";
-  return "No jumps or spins were found in this video.";
+  return sport === "skating" && "No jumps or spins were found in this video.";
 }
 
 function heading({ jumps, spins = [] }) {
@@ -16,10 +16,11 @@ function heading({ jumps, spins = [] }) {
   return facts(...Object.entries(counted).map(([noun, { length }]) => length && count(length, noun))) || "Elements";
 }
 
-function lostNote({ athlete_found, lost }) {
+function lostNote({ athlete_found, lost, sport }) {
   if (!athlete_found || !lost.length) return "";
   const lost_s = lost.reduce((sum, stretch) => sum + stretch.end_s - stretch.start_s, 0);
-  return `The athlete was lost for ${lost_s.toFixed(lost_s < 10 ? 2 : 0)} s in all. A jump made then may be missing.`;
+  const missed = sport === "skating" ? " A jump made then may be missing." : "";
+  return `The athlete was lost for ${lost_s.toFixed(lost_s < 10 ? 2 : 0)} s in all.${missed}`;
 }
 
 export class ElementList {

@@ -2,15 +2,15 @@
 
 import { capital, clock } from "../lib/format.js";
 import { CONFIG, darkLayout, timeAxis } from "../lib/plot.js";
+import { MARGIN_PX } from "../lib/time-view.js";
+import { angleLane } from "./angle-lane.js";
 import { CURVES, pointsInView } from "./curves.js";
-
-export const MARGIN_PX = 14;
 
 const LETTER_PX = 8;
 const AXIS_PX = 22;
-// The curves share what is left below the bars.
-const BARS_PX = 74;
-const VALUE_AXIS = { fixedrange: true, visible: false };
+// Of the bars' axis.
+const UNIT_PX = 21;
+const LANE_GAP_PX = 3;
 const HATCHED = { shape: "/", size: 7, solidity: 0.35, fgcolor: "#66768e", bgcolor: "#1a2535" };
 const ROWS = {
   entry: { name: "Entry", y: 1.4, width: 1.2, marker: { color: "#3569a8" }, ink: "#ffffff" },
@@ -67,40 +67,49 @@ function flags(elements, { start_s, end_s, px_per_s }) {
   };
 }
 
-/** Each curve's trace and axis. The scales are fixed, so that one jump can be compared with another by eye. */
-function lines(curves, view, share) {
-  return CURVES.map(({ key, top, colour }, i) => {
-    const points = pointsInView(curves.times_s, curves[key], view);
-    const yaxis = `y${i + 2}`;
-    const domain = [CURVES.length - i - 1, CURVES.length - i - 0.08].map((edge) => (edge * share) / CURVES.length);
-    return {
-      trace: { type: "scatter", mode: "lines", ...points, yaxis, line: { color: colour, width: 2 }, hoverinfo: "skip" },
-      axis: [`yaxis${i + 2}`, { ...VALUE_AXIS, domain, range: [-0.04 * top, Math.max(top, ...points.y)] }],
-    };
-  });
-}
-
-/** Only what lies in `view` is drawn, so that the figure is as light for an hour as for a minute. */
-export function figure(result, elements, view, size) {
+function barsLane(result, elements, view, height_px) {
   const special = { lost: result.lost, spin: elements.flatMap(({ spin }) => spin?.positions ?? []) };
   const stretches = (label) => special[label] ?? result.segments.filter((segment) => segment.label === label);
-  const share = result.curves ? 1 - BARS_PX / (size.height - AXIS_PX) : 0;
-  const curves = result.curves ? lines(result.curves, view, share) : [];
   return {
-    data: [
-      ...Object.entries(ROWS).map(([label, row]) => bars(row, stretches(label), view)),
-      flags(elements, view),
-      ...curves.map(({ trace }) => trace),
-    ],
-    layout: {
-      ...size,
-      margin: { l: MARGIN_PX, r: MARGIN_PX, t: 0, b: AXIS_PX, autoexpand: false },
-      ...darkLayout(),
-      barmode: "overlay",
-      xaxis: { ...timeAxis(view), anchor: "free", position: 0 },
-      yaxis: { ...VALUE_AXIS, range: [0, 3.5], domain: [share, 1] },
-      ...Object.fromEntries(curves.map(({ axis }) => axis)),
-    },
-    config: CONFIG,
+    traces: [...Object.entries(ROWS).map(([label, row]) => bars(row, stretches(label), view)), flags(elements, view)],
+    axis: { visible: false, range: [0, height_px / UNIT_PX] },
   };
+}
+
+/** The scale is fixed, so that one jump can be compared with another by eye. */
+function curveLane(curves, key, view) {
+  const { top, colour } = CURVES.find((curve) => curve.key === key);
+  const points = pointsInView(curves.times_s, curves[key], view);
+  return {
+    traces: [{ type: "scatter", mode: "lines", ...points, line: { color: colour, width: 2 }, hoverinfo: "skip" }],
+    axis: { visible: false, range: [-0.04 * top, Math.max(top, ...points.y)] },
+  };
+}
+
+/**
+ * `lanes` are the boxes that the page has laid out, from the top: { name, top_px, height_px }.
+ * Only what lies in `view` is drawn, so that the figure is as light for an hour as for a minute.
+ */
+export function figure({ result, elements, angles }, view, size, lanes) {
+  const fill = ({ name, height_px }) => {
+    if (name === "bars") return barsLane(result, elements, view, height_px);
+    return name === "angles" ? angleLane(angles, height_px) : curveLane(result.curves, name, view);
+  };
+  const data = [];
+  const layout = {
+    ...size,
+    ...darkLayout(),
+    margin: { l: MARGIN_PX, r: MARGIN_PX, t: 0, b: AXIS_PX, autoexpand: false },
+    barmode: "overlay",
+    xaxis: { ...timeAxis(view), anchor: "free", position: 0 },
+  };
+  lanes.forEach((lane, i) => {
+    const { traces, axis } = fill(lane);
+    const number = i ? i + 1 : "";
+    const edges_px = [lane.top_px + lane.height_px, lane.top_px + (i && LANE_GAP_PX)];
+    const domain = edges_px.map((edge_px) => Math.max(0, 1 - edge_px / (size.height - AXIS_PX)));
+    data.push(...traces.map((trace) => ({ ...trace, yaxis: `y${number}` })));
+    layout[`yaxis${number}`] = { ...axis, domain, fixedrange: true };
+  });
+  return { data, layout, config: CONFIG };
 }

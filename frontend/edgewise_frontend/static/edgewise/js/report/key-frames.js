@@ -101,7 +101,7 @@ export class KeyFrames {
     const video = this.#video;
     const next = (event) =>
       new Promise((resolve, reject) => Object.assign(video, { [`on${event}`]: resolve, onerror: reject }));
-    if (!video.readyState || video.error) {
+    if (!video.readyState || video.error || video.getAttribute("src") !== this.#source.playback_url) {
       video.src = this.#source.playback_url;
       await next("loadedmetadata");
     }

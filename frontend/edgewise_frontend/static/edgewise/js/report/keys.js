@@ -43,7 +43,7 @@ export function connectPlayerKeys(player, { speeds, layout }, more = {}) {
   });
 }
 
-export function connectKeys(player, elements, editor, parts) {
+export function connectKeys(player, elements, editor, angles, parts) {
   connectPlayerKeys(player, parts, {
     p: () => elements.loopNeighbour(-1),
     n: () => elements.loopNeighbour(1),
@@ -53,6 +53,9 @@ export function connectKeys(player, elements, editor, parts) {
     t: () => editor.setEndHere("takeoff_s"),
     l: () => editor.setEndHere("landing_s"),
     s: () => parts.skeleton.click(),
+    j: ({ shiftKey }) => angles.stepJoint(shiftKey ? -1 : 1),
+    g: () => parts.showArcs.click(),
+    d: () => parts.showModel.click(),
     m: () => parts.mute.click(),
     f: () => parts.fullscreen.click(),
     w: () => parts.wrongPerson.click(),

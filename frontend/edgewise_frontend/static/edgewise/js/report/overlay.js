@@ -1,10 +1,10 @@
 // What lies over the picture: the skeleton, and the label that says when the athlete is lost.
 
-import { say } from "../lib/dom.js";
+import { connectToggle, isPressed, say } from "../lib/dom.js";
 import { indexAt } from "../lib/numbers.js";
 import { coverPicture } from "./picture.js";
-import { Poses } from "./poses.js";
 import { drawSkeleton } from "./skeleton.js";
+import { Windows } from "./windows.js";
 
 export class Overlay {
   #poses = null;
@@ -16,14 +16,11 @@ export class Overlay {
     Object.assign(this, { player, parts });
     player.addEventListener("frame", this.#draw);
     coverPicture(player.video, parts.picture, this.#draw);
-    parts.skeleton.addEventListener("click", () => {
-      parts.skeleton.ariaPressed = String(parts.skeleton.ariaPressed !== "true");
-      this.#draw();
-    });
+    connectToggle(parts.skeleton, this.#draw);
   }
 
-  show(videoId, result) {
-    this.#poses = result.athlete_found ? new Poses(videoId, result.video.duration_s, this.#draw) : null;
+  show(url, result) {
+    this.#poses = result.athlete_found ? new Windows(`${url}pose/`, result.video.duration_s, this.#draw) : null;
     this.#lost = result.lost;
     this.#lostStarts_s = result.lost.map((stretch) => stretch.start_s);
     this.#label = result.athlete_found ? "Athlete lost" : "Nobody found";
@@ -38,8 +35,8 @@ export class Overlay {
 
   #draw = () => {
     const time_s = this.player.shown_s;
-    const wanted = this.parts.skeleton.ariaPressed === "true";
-    drawSkeleton(this.parts.canvas, wanted ? this.#poses?.at(time_s) : null);
+    const { frames, row } = (isPressed(this.parts.skeleton) && this.#poses?.at(time_s)) || {};
+    drawSkeleton(this.parts.canvas, frames?.points[row], frames?.bones);
     say(this.parts.lost, this.#isLost(time_s) && this.#label);
   };
 }

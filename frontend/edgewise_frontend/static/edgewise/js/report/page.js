@@ -5,6 +5,7 @@ import { pageData, partsOf, say } from "../lib/dom.js";
 import { listen } from "../lib/live.js";
 import { openMenu } from "../videos/menu.js";
 import { isBusy, jobStatus } from "../videos/status.js";
+import { Angles } from "./angles.js";
 import { connectControls } from "./controls.js";
 import { Editor } from "./editor.js";
 import { ElementList } from "./elements.js";
@@ -25,10 +26,12 @@ let resultId = null;
 let revision = 0;
 let result = null;
 const url = `/api/videos/${video.id}/`;
+const complain = (error) => say(parts.problem, error.message);
 
 const player = new Player(parts.video);
 const overlay = new Overlay(player, parts);
 const timeline = new Timeline(player, parts);
+const angles = new Angles(player, timeline, parts, url, complain);
 const keyFrames = new KeyFrames(player);
 const editor = new Editor(player, parts, url);
 const list = new ElementList(player, keyFrames, editor, parts);
@@ -37,7 +40,6 @@ const showSlowMotion = connectSlowMotion(parts, (capture_fps) =>
   capture_fps === video.capture_fps ? measureAgain() : change("PATCH", url, { capture_fps }),
 );
 
-const complain = (error) => say(parts.problem, error.message);
 const measureAgain = () => change("POST", `${url}measure/`);
 const leave = () => location.assign(parts.up.href);
 
@@ -51,13 +53,15 @@ async function loadResult() {
   const wanted = (resultId = video.result_id);
   revision = video.result_revision;
   result = null;
-  const loaded = await persistently(() => api("GET", `${url}result/`));
+  const loaded = await persistently(() => api("GET", `${url}result/?angles=false`));
   if (wanted !== resultId) return;
   result = loaded;
   player.setLoop(null);
   player.setTimes(result.times_s);
-  overlay.show(video.id, result);
-  parts.outdated.hidden = Boolean(result.curves) || !video.can_edit;
+  parts.layout.dataset.sport = result.sport;
+  overlay.show(url, result);
+  angles.show(result);
+  parts.outdated.hidden = Boolean(result.angle_summary) || !video.can_edit;
   await Promise.all([showElements({ newTrack: true }), catchUp()]);
 }
 
@@ -90,30 +94,32 @@ function showPicture() {
   say(parts.noPicture, !video.playback_url && waiting);
   parts.transport.inert = !video.playback_url;
   // Without a start time, Safari on an iPad shows no picture until it is played.
-  if (video.playback_url && !parts.video.src) parts.video.src = `${video.playback_url}#t=0.001`;
+  const src = `${video.playback_url}#t=0.001`;
+  if (video.playback_url && parts.video.getAttribute("src") !== src) parts.video.src = src;
 }
 
 function show(latest) {
   video = latest;
   say(parts.athleteLink, video.athlete_name);
   parts.athleteLink.href = `/athletes/${video.athlete}/`;
-  parts.wrongPerson.disabled = !(video.can_edit && video.playback_url && video.has_result);
+  parts.wrongPerson.disabled = !(video.can_edit && video.playback_url && video.has_result) || video.has_own_times;
   parts.undo.hidden = !(video.can_edit && video.click_count);
   showJob(video);
   showPicture();
   keyFrames.setVideo(video);
+  if (video.is_pose_file) showSlowMotion(video, result);
   if (video.has_result) (video.result_id === resultId ? catchUp() : loadResult()).catch(complain);
-  else say(parts.noJumps, isBusy(video) ? "Still looking for jumps." : "This video has not been analysed.");
+  else say(parts.noJumps, isBusy(video) ? "Still being analysed." : "This video has not been analysed.");
 }
 
 connectControls(player, parts);
-connectKeys(player, list, editor, parts);
+connectKeys(player, list, editor, angles, parts);
 connectHandles(player, editor, timeline, parts);
 editor.addEventListener("saved", ({ detail }) => showCorrected(detail));
 parts.measure.addEventListener("click", measureAgain);
 connectPicker(player, parts, (click) => change("POST", `${url}follow/`, click));
 parts.undo.addEventListener("click", () => change("DELETE", `${url}follow/`));
-parts.menu.addEventListener("click", () => openMenu(video, { onMoved: show, onDeleted: leave }));
+parts.menu.addEventListener("click", () => openMenu(video, { onDeleted: leave }));
 parts.video.addEventListener("error", () => say(parts.problem, "The video stopped loading. Reload the page."));
 
 show(video);

@@ -1,8 +1,7 @@
 // "Wrong person?": the user points at the athlete on the picture, by mouse, finger or arrow keys.
 
+import { ARROWS } from "../lib/dom.js";
 import { clamp } from "../lib/numbers.js";
-
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /** `onPick` gets the shown frame's time and the point, as fractions of the picture. */
 export function connectPicker(player, { wrongPerson, picker, crosshair, pickHint, stopPicking, stage }, onPick) {

@@ -11,6 +11,7 @@ export function coverPicture(video, cover, onChange) {
   const place = () => {
     if (!video.videoWidth) return;
     video.parentElement.style.setProperty("--shape", video.videoWidth / video.videoHeight);
+    video.parentElement.classList.toggle("upright", video.videoHeight > video.videoWidth);
     const box = contain(video.getBoundingClientRect(), { width: video.videoWidth, height: video.videoHeight });
     for (const [side, size_px] of Object.entries(box)) cover.style[side] = `${size_px}px`;
     onChange();

@@ -1,4 +1,4 @@
-// What the report assumes about slow motion, and the form that corrects it.
+// What the report assumes about slow motion or a pose file's rate, and the form that corrects it.
 
 import { say } from "../lib/dom.js";
 import { rate } from "../lib/format.js";
@@ -27,30 +27,49 @@ function speed({ slow_factor, capture_fps }) {
 }
 
 /** Why a rate that was set by hand looks mistyped, if it does. */
-function doubt({ capture_fps }, { athlete_found, jumps, video }) {
+function doubt({ capture_fps }, { athlete_found, jumps, sport, video }) {
   if (!capture_fps) return "";
   if (video.slow_factor === 1) return "This rate is not above the one the video plays at, so it is taken as real time.";
+  if (sport !== "skating") return "";
   if (jumps.some((jump) => jump.unknown_because === "hurried")) return "This rate looks too high: check it.";
   const found = jumps.some(({ correction }) => !correction || correction.model);
   return athlete_found && !found ? "No jump was found at this rate. A wrong rate hides jumps: check it." : "";
 }
 
-/** Returns the function that shows a video and its result. `onSet` gets the rate, or null to go by the file. */
+function ofVideo(video, result) {
+  const asked = request(video, result);
+  return {
+    asked,
+    state: asked ? "capture rate needed" : speed(result.video),
+    warning: asked || (video.can_edit && doubt(video, result)),
+    origin: `${source(video)} It plays at ${rate(result.video.frame_rate)}.`,
+  };
+}
+
+function ofPoseFile({ capture_fps, needs_capture_fps }, result) {
+  if (needs_capture_fps) return { asked: true, state: "needed" };
+  if (!result) return capture_fps && { state: rate(capture_fps) };
+  return { state: rate(capture_fps ?? result.video.frame_rate), origin: "Every time and speed here follows from it." };
+}
+
+/** Returns the function that shows a video and its result, if any. `onSet` gets the rate, or null to go by the file. */
 export function connectSlowMotion({ slowMotion, slowFactor, slowSource, slowDoubt, slowForm }, onSet) {
   const input = slowForm.elements.capture_fps;
+  let shownRate;
   slowForm.addEventListener("submit", (event) => {
     event.preventDefault();
     onSet(input.valueAsNumber || null);
   });
   return (video, result) => {
-    slowMotion.hidden = false;
-    const asked = request(video, result);
-    say(slowDoubt, asked || (video.can_edit && doubt(video, result)));
-    slowMotion.open ||= !slowDoubt.hidden;
-    slowMotion.classList.toggle("asking", Boolean(asked));
-    slowFactor.textContent = asked ? "capture rate needed" : speed(result.video);
-    slowSource.textContent = `${source(video)} It plays at ${rate(result.video.frame_rate)}.`;
+    const text = video.is_pose_file ? !video.has_own_times && ofPoseFile(video, result) : ofVideo(video, result);
+    slowMotion.hidden = !text;
+    if (!text) return;
+    slowMotion.open ||= Boolean(text.asked || text.warning);
+    slowMotion.classList.toggle("asking", Boolean(text.asked));
+    slowFactor.textContent = text.state;
+    say(slowDoubt, text.warning);
+    say(slowSource, text.origin);
     slowForm.hidden = !video.can_edit;
-    input.value = video.capture_fps ?? "";
+    if (video.capture_fps !== shownRate) input.value = (shownRate = video.capture_fps) ?? "";
   };
 }

@@ -20,8 +20,8 @@ async function uploadFiles(files) {
   const names = held.map((file) => file.name).join(", ");
   say(parts.notice, !valid && `Fill in the form above, and this starts: ${names}`);
   if (!valid) return;
-  const { athlete, capture_fps } = form.elements;
-  const fields = { session, athlete: athlete.value, capture_fps: capture_fps.valueAsNumber || null };
+  const { athlete, sport, capture_fps } = form.elements;
+  const fields = { session, athlete: athlete.value, sport: sport.value, capture_fps: capture_fps.valueAsNumber || null };
   for (const file of held.splice(0)) await uploadFile(file, fields);
 }
 

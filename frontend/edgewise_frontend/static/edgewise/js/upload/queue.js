@@ -15,7 +15,7 @@ class UploadQueue extends EventTarget {
   #sending = Promise.resolve();
 
   /**
-   * `fields` are the session, the athlete and the capture rate. The same file again resumes its upload.
+   * `fields` are the session, the athlete, the sport and the capture rate. The same file again resumes its upload.
    * False if that is under way already, in which case nothing changes.
    */
   async add(file, fields) {
@@ -29,9 +29,9 @@ class UploadQueue extends EventTarget {
   }
 
   /** Goes on with an unfinished upload, if `file` is the one it began with. */
-  async resume({ session, athlete, capture_fps, fingerprint: expected }, file) {
+  async resume({ session, athlete, sport, capture_fps, fingerprint: expected }, file) {
     if ((await fingerprint(file)) !== expected) return false;
-    await this.add(file, { session, athlete, capture_fps });
+    await this.add(file, { session, athlete, sport, capture_fps });
     return true;
   }
 

@@ -8,7 +8,13 @@ import { jobStatus } from "./status.js";
 function findings(video) {
   if (!video.has_result) return "";
   if (!video.athlete_found) return "Nobody found";
+  if (video.jump_count === null) return "Joint angles";
   return video.jump_count ? count(video.jump_count, "jump") : "No jumps found";
+}
+
+function nextStep(video) {
+  if (video.needs_capture_fps && video.can_edit) return "Set the capture rate";
+  return video.has_result ? "Open report" : video.playback_url && "Watch";
 }
 
 export class Card {
@@ -24,14 +30,13 @@ export class Card {
 
   show(video) {
     const parts = this.#parts;
-    const viewable = video.has_result || video.playback_url;
     this.root.dataset.state = video.job.state;
     parts.link.href = parts.open.href = `/videos/${video.id}/`;
     say(parts.link, this.heading(video));
-    const setRate = video.capture_fps && `set to ${rate(video.capture_fps)}`;
+    const setRate = video.capture_fps && !video.has_own_times && `set to ${rate(video.capture_fps)}`;
     say(parts.details, facts(video.filename, video.duration_s && clock(video.duration_s, 0), setRate));
     say(parts.findings, findings(video));
-    say(parts.open, viewable && (video.has_result ? "Open report" : "Watch"));
+    say(parts.open, nextStep(video));
     parts.menu.hidden = !video.can_edit;
     parts.menu.ariaLabel = `Options for ${video.filename}`;
     parts.menu.onclick = () => openMenu(video, this.menuActions);

@@ -8,6 +8,7 @@ const list = document.getElementById("videos");
 const { videos, session, athlete, session_titles, first_page } = pageData("video-list");
 const heading = (video) => (session ? video.athlete_name : session_titles[video.session]);
 const cards = new Map();
+const watched = new Set();
 const newest_ms = videos.length ? Date.parse(videos[0].created_at) : 0;
 
 function remove(id) {
@@ -16,7 +17,7 @@ function remove(id) {
 }
 
 function add(video) {
-  const card = new Card(heading, { onMoved: (moved) => receive({ video: moved }), onDeleted: () => remove(video.id) });
+  const card = new Card(heading, { onChanged, onDeleted: () => remove(video.id) });
   card.root.dataset.createdMs = Date.parse(video.created_at);
   const older = [...list.children].find((other) => Number(other.dataset.createdMs) < Date.parse(video.created_at));
   list.insertBefore(card.root, older ?? null);
@@ -31,6 +32,21 @@ function receive({ type, id, video }) {
   else if (session && first_page && Date.parse(video.created_at) > newest_ms) add(video);
 }
 
+function watch(sessionId) {
+  if (!watched.has(sessionId)) listen(`/ws/sessions/${sessionId}/`, receive);
+  watched.add(sessionId);
+}
+
+function watchUnsettled(video) {
+  if (video.job.state !== "done") watch(video.session);
+}
+
+/** With a socket open, that tells of the change, and may already have told of a later one. */
+function onChanged(video) {
+  if (!watched.has(video.session)) receive({ video });
+  watchUnsettled(video);
+}
+
 videos.forEach(add);
-const unsettled = videos.filter((video) => video.job.state !== "done").map((video) => video.session);
-for (const id of session ? [session] : new Set(unsettled)) listen(`/ws/sessions/${id}/`, receive);
+if (session) watch(session);
+videos.forEach(watchUnsettled);

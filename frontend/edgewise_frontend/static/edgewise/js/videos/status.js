@@ -35,7 +35,7 @@ export function jobStatus(root) {
     parts.progress.value = job.progress;
     parts.cancel.hidden = !busy || !video.can_edit;
     parts.cancel.onclick = () => command("cancel", job);
-    parts.retry.hidden = busy || !video.can_edit;
+    parts.retry.hidden = busy || !video.can_edit || video.needs_capture_fps;
     parts.retry.onclick = () => command("retry", job);
   };
 }
