@@ -127,7 +127,7 @@ def _best(markers: Markers, choices: str, side: str = "") -> tuple[str, Floats]:
 def _hip_centres(markers: Markers, front: Floats, across: Floats, points: Floats) -> Floats:
     """(T, left and right, 3)"""
     left, right = (_best(markers, _PELVIS_BACK, f"{side} ")[1] for side in SIDES)
-    back = (left + right) / 2
+    back: Floats = (left + right) / 2
     if np.isnan(back).all():
         back = _best(markers, _SACRUM)[1]
     up = unit(np.cross(front - back, across))
