@@ -156,12 +156,14 @@ def test_nudge_is_judged_at_once_and_can_be_undone(imu):
 
 
 def test_bad_change_is_a_400_and_changes_nothing(imu):
+    imu.upload("one.csv", worn_sensor(1))
     imu.add("knee.csv", angle_table())
-    before, sensor = imu.get(), "Knee Flexion LT (deg)"
+    before = imu.get()
     for changes in [
         *({"hand_offset_s": offset_s} for offset_s in (21, -11, "nan")),
-        *({"assignment": assignment} for assignment in ({"nobody": "pelvis"}, {sensor: "tail"}, ["pelvis"])),
-        {"assignment": {sensor: None}, "hand_offset_s": 21},
+        *({"assignment": {key: "pelvis"}} for key in ("nobody", "Knee Flexion LT (deg)")),
+        *({"assignment": assignment} for assignment in ({"one": "tail"}, ["pelvis"])),
+        {"assignment": {"one": "pelvis"}, "hand_offset_s": 21},
     ]:
         assert (changes, imu.change(**changes).status_code, imu.get()) == (changes, 400, before)
 
@@ -197,6 +199,21 @@ def test_assignment_outlives_other_files_but_not_its_own(imu):
     assert imu.alignment()["verdict"] == "matched"
     imu.remove(first)
     assert (imu.get()["assignment"], imu.alignment()) == ({}, None)
+
+
+def test_chosen_segment_is_taken_off_the_sensor_that_was_guessed_to_be_there(imu):
+    imu.upload("left_thigh.csv", worn_sensor(0))
+    imu.add("two.csv", worn_sensor(1))
+    imu.change(assignment={"two": "left_thigh"})
+    assert [sensor["segment"] for sensor in imu.get()["sensors"]] == [None, "left_thigh"]
+
+
+def test_file_of_the_same_name_does_not_inherit_a_removed_one_s_segment(imu):
+    first = imu.upload("phone.csv", worn_sensor(0))
+    imu.add("phone.csv", worn_sensor(1, end_s=19))
+    imu.change(assignment={"phone": "left_thigh"})
+    imu.remove(first)
+    assert [(sensor["key"], sensor["segment"]) for sensor in imu.get()["sensors"]] == [("phone", None)]
 
 
 def test_hand_offset_follows_a_file_that_starts_earlier_and_ends_with_its_recording(imu):

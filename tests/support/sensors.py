@@ -36,9 +36,9 @@ def angle_table(side="LT", start_s=0.0, end_s=20.0, seed=None):
     return "\n".join([f"time,Knee Flexion {side} (deg)", *rows]).encode()
 
 
-def worn_sensor(share_of_knee):
+def worn_sensor(share_of_knee, end_s=20):
     """An Xsens DOT's file, of a sensor that turns by that share of the left knee's angle."""
-    times_s = np.arange(0, 20, 1 / 60)
+    times_s = np.arange(0, end_s, 1 / 60)
     halves = np.radians(share_of_knee * knee_deg(times_s)) / 2
     rows = (f"{i},{times_s[i] * 1e6:.0f},{np.cos(half):.6f},0,{np.sin(half):.6f},0" for i, half in enumerate(halves))
     return "\n".join(["PacketCounter,SampleTimeFine,Quat_W,Quat_X,Quat_Y,Quat_Z", *rows]).encode()

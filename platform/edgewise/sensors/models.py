@@ -35,10 +35,10 @@ class Comparison(Work):
     # The files as read.
     refusals = models.JSONField(default=dict, help_text="For the id of each file that was tried: why not, or ''.")
     recording_id = models.UUIDField(null=True)
-    sensors = models.JSONField(default=list)
     start_s = models.FloatField(default=0.0, help_text="Where the recording begins on the sensors' own clock.")
     # Their angles.
     angles_from = models.JSONField(null=True)
+    sensors = models.JSONField(default=list)
     angles_id = models.UUIDField(null=True)
     missing = models.TextField(blank=True, help_text="Why the sensors give no angle.")
     notes = models.JSONField(default=dict, help_text="For each angle that the sensors give: how it was calibrated.")

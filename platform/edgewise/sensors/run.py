@@ -15,10 +15,10 @@ from edgewise.sensors.cleanup import remove_folder_if_deleted
 from edgewise.sensors.models import Comparison, SensorFile
 from edgewise_analysis.errors import AnalysisError
 from edgewise_analysis.imu.alignment import align
-from edgewise_analysis.imu.angles import imu_angles
+from edgewise_analysis.imu.angles import assigned, imu_angles
 from edgewise_analysis.imu.curves import ImuAngles
 from edgewise_analysis.imu.reading import FileError, read_recording
-from edgewise_analysis.imu.recording import Recording
+from edgewise_analysis.imu.recording import Recording, Sensor
 
 
 def run_job(comparison_id: str, worker: str) -> None:
@@ -45,6 +45,12 @@ def read_usable(files: list[SensorFile], proven: set[str]) -> tuple[Recording | 
     return None, refusals
 
 
+def still_meant(assignment: dict[str, Any], before: list[dict[str, Any]], now: list[Sensor]) -> dict[str, Any]:
+    """For the sensors that are still there. Of two files with one name, the second inherits the first one's key."""
+    same = {(it["key"], it["duration_s"]) for it in before} & {(it.key, it.duration_s) for it in now}
+    return {key: assignment[key] for key, _ in same if key in assignment}
+
+
 class Run(BaseRun[Comparison]):
     """Each step is stored as it ends and skipped while it is up to date, so a rerun does only the rest."""
 
@@ -69,7 +75,6 @@ class Run(BaseRun[Comparison]):
             return
         self._announce("Reading the IMU files")
         self.recording, refusals = read_usable(files, used)
-        sensors = self.recording.sensors if self.recording else []
         start_s = self.recording.start_s if self.recording else 0.0
         job.recording_id = self.recording and uuid.uuid4()
         self._store(
@@ -77,8 +82,6 @@ class Run(BaseRun[Comparison]):
             job.recording_path,
             recording_id=job.recording_id,
             refusals=refusals,
-            sensors=[asdict(sensor) for sensor in sensors],
-            assignment={sensor.key: job.assignment[sensor.key] for sensor in sensors if sensor.key in job.assignment},
             start_s=start_s,
             # Another file may begin earlier. With none of the earlier files left, this is another recording.
             hand_offset_s=F("hand_offset_s") + (job.start_s - start_s) if used & ids else None,
@@ -86,11 +89,13 @@ class Run(BaseRun[Comparison]):
 
     def _work_out_angles(self) -> None:
         job = self.job
-        if (source := [str(job.recording_id), job.assignment]) == job.angles_from:
+        if job.angles_from == [str(job.recording_id), job.assignment]:
             return
         self._announce("Calibrating the sensors")
+        sensors = self.recording.sensors if self.recording else []
+        assignment = still_meant(job.assignment, job.sensors, sensors)
         try:
-            self.angles, missing = self.recording and imu_angles(self.recording, job.assignment), ""
+            self.angles, missing = self.recording and imu_angles(self.recording, assignment), ""
         except AnalysisError as error:
             self.angles, missing = None, str(error)
         job.angles_id = self.angles and uuid.uuid4()
@@ -98,7 +103,9 @@ class Run(BaseRun[Comparison]):
             self.angles,
             job.angles_path,
             angles_id=job.angles_id,
-            angles_from=source,
+            angles_from=[str(job.recording_id), assignment],
+            assignment=assignment,
+            sensors=[asdict(sensor) for sensor in assigned(sensors, assignment)],
             missing=missing,
             notes=self.angles.notes if self.angles else {},
             left_out=self.angles.left_out if self.angles else {},

@@ -57,8 +57,8 @@ def assign(video: Video, segments: Mapping[str, str | None]) -> None:
     """Sensors that `segments` does not name stay where they are."""
     with _changing(video):
         comparison = _locked_comparison(video)
-        if unknown := segments.keys() - {sensor["key"] for sensor in comparison.sensors}:
-            raise ValidationError({"assignment": f"The files hold no sensor {min(unknown)!r}."})
+        if unknown := segments.keys() - {sensor["key"] for sensor in comparison.sensors if not sensor["angle"]}:
+            raise ValidationError({"assignment": f"The files hold no worn sensor {min(unknown)!r}."})
         comparison.assignment |= segments
         comparison.save(update_fields=["assignment"])
         jobs.rerun(comparison)

@@ -18,14 +18,13 @@ function valueAt({ times_s, values }, time_s) {
 export class Curves {
   #angle = null;
   #source = "";
-  #imu = NO_CURVE;
-  #video = {};
+  #curves = { imu: NO_CURVE, video: {} };
 
   constructor(Plotly, player, agreement, parts, url, onError) {
     Object.assign(this, { player, agreement, parts });
     const chart = (this.chart = new Chart(Plotly, player, parts.both));
-    const askVideo = latestOnly(({ curves }) => this.#draw((this.#video = curves)), onError);
-    const askImu = latestOnly((curve) => this.#draw((this.#imu = curve)), onError);
+    const askVideo = latestOnly(({ curves }) => this.#draw({ video: curves }), onError);
+    const askImu = latestOnly((curve) => this.#draw({ imu: curve }), onError);
     this.followOffset = () => {
       if (parts.both.hidden) return;
       const ends_s = [chart.view.start_s, chart.view.end_s].map((time_s) => agreement.toImu_s(time_s));
@@ -52,17 +51,18 @@ export class Curves {
     lines.style.setProperty("--side", COLOURS[sideOf(angle)]);
     const source = `${angle} ${result_id} ${imu.angles_id}`;
     if (source === this.#source) return this.followOffset();
-    [this.#source, this.#angle, this.#imu, this.#video] = [source, angle, NO_CURVE, {}];
+    [this.#source, this.#angle, this.#curves] = [source, angle, { imu: NO_CURVE, video: {} }];
     this.chart.open(duration_s, FIRST_SPAN_S);
   }
 
-  #draw() {
+  #draw(news) {
+    const { imu, video } = Object.assign(this.#curves, news);
     const { agreement, removed_deg } = this;
     const lowered = (curve) => ({ ...curve, values: curve.values.map((deg) => (deg === null ? null : deg - removed_deg)) });
-    const { seen = NO_CURVE, inferred = NO_CURVE } = this.#video[this.#angle] ?? {};
+    const { seen = NO_CURVE, inferred = NO_CURVE } = video[this.#angle] ?? {};
     this.shown = { seen: lowered(seen), inferred: lowered(inferred) };
-    const imu = { ...this.#imu, times_s: this.#imu.times_s.map((time_s) => agreement.toPlayback_s(time_s)) };
-    this.chart.draw({ imu, video: { [this.#angle]: this.shown } });
+    const placed = { ...imu, times_s: imu.times_s.map((time_s) => agreement.toPlayback_s(time_s)) };
+    this.chart.draw({ imu: placed, video: { [this.#angle]: this.shown } });
     this.#showValues();
   }
 
@@ -72,6 +72,6 @@ export class Curves {
     const text = (value, mark = "") => (value === null ? "" : mark + degrees(value));
     const { seen, inferred } = this.shown;
     this.parts.videoValue.textContent = text(valueAt(seen, position_s)) || text(valueAt(inferred, position_s), "~");
-    this.parts.imuValue.textContent = text(valueAt(this.#imu, this.agreement.toImu_s(position_s)));
+    this.parts.imuValue.textContent = text(valueAt(this.#curves.imu, this.agreement.toImu_s(position_s)));
   }
 }

@@ -3,7 +3,7 @@
 import { api, persistently } from "../lib/api.js";
 import { confirmed } from "../lib/confirm.js";
 import { fromTemplate, say } from "../lib/dom.js";
-import { fileSize } from "../lib/format.js";
+import { count, fileSize } from "../lib/format.js";
 import { sendChunk } from "../upload/chunk.js";
 import { acceptDrops } from "../upload/drops.js";
 import { fingerprint } from "../upload/fingerprint.js";
@@ -40,6 +40,8 @@ export class FileList {
       this.#rows.delete(id);
     }
     for (const file of imu.files) this.#update(this.#rows.get(file.id) ?? this.#create(file), file);
+    const refused = imu.files.filter(({ id }) => imu.refusals[id]).length;
+    say(this.parts.unused, refused && `${count(refused, "file")} could not be used. The list of files says why.`);
     this.parts.welcome.hidden = imu.files.length > 0;
     this.parts.removal.hidden = !this.canEdit || imu.files.length < 2;
   }
@@ -59,7 +61,7 @@ export class FileList {
     const sending = this.#sending.get(id);
     const sent_bytes = sending?.sent_bytes ?? offset;
     const amount = `${fileSize(sent_bytes)} of ${fileSize(size)}`;
-    const unfinished = sending ? `Uploading · ${amount}` : `Only ${amount} has arrived. Choose it again to go on.`;
+    const unfinished = sending ? `Uploading · ${amount}` : `Only ${amount} has arrived. Choose it again, or remove it.`;
     say(row.status, offset === size ? fileSize(size) : unfinished);
     say(row.refusal, this.#imu.refusals[id]);
     row.progress.hidden = offset === size;
@@ -69,46 +71,42 @@ export class FileList {
   /** All are announced before any is sent, so that the server reads them together, after the last. */
   async #add(files) {
     say(this.parts.refused, "");
-    const announced = [];
-    for (const file of files) await this.#noting(file, async () => announced.push([file, await this.#announce(file)]));
-    for (const [file, upload] of announced) {
-      if (this.#sending.has(upload.id) || upload.offset === upload.size) continue;
-      const sending = { sent_bytes: upload.offset, stop: new AbortController() };
-      this.#sending.set(upload.id, sending);
-      this.#turn = this.#turn.then(() => this.#noting(file, () => this.#send(file, upload, sending)));
-    }
+    const transfers = [];
+    for (const file of files) transfers.push(await this.#announce(file).catch((error) => this.#refuse(file, error)));
+    for (const transfer of transfers.filter(Boolean)) this.#turn = this.#turn.then(() => this.#send(transfer));
   }
 
+  /** Null for a file that has arrived already, or is on its way. */
   async #announce(file) {
     const identity = { filename: file.name, size: file.size, fingerprint: await fingerprint(file) };
-    return persistently(() => api("POST", `${this.url}files/`, identity));
+    const { id, offset } = await persistently(() => api("POST", `${this.url}files/`, identity));
+    if (offset === file.size || this.#sending.has(id)) return null;
+    this.#sending.set(id, { id, file, offset, sent_bytes: offset, stop: new AbortController() });
+    this.show(this.#imu);
+    return this.#sending.get(id);
   }
 
-  async #send(file, { id, offset }, sending) {
-    const { signal } = sending.stop;
+  async #send(transfer) {
+    const { id, file, stop } = transfer;
     const onProgress = (sent_bytes) => {
-      sending.sent_bytes = sent_bytes;
+      transfer.sent_bytes = sent_bytes;
       this.show(this.#imu);
     };
+    const sendNext = () => sendChunk(addressOf(transfer), file, transfer.offset, onProgress, stop.signal);
     try {
-      while (offset < file.size) {
-        ({ offset } = await persistently(() => sendChunk(addressOf({ id }), file, offset, onProgress, signal)));
-      }
-    } catch (error) {
-      if (!signal.aborted) throw error;
-    } finally {
+      while (transfer.offset < file.size) transfer.offset = (await persistently(sendNext)).offset;
       this.#sending.delete(id);
+    } catch (error) {
+      this.#sending.delete(id);
+      this.show(this.#imu);
+      if (!stop.signal.aborted) this.#refuse(file, error);
     }
   }
 
   /** One file's failure is shown, and the others go on. */
-  async #noting(file, work) {
-    try {
-      await work();
-    } catch (error) {
-      const cause = error instanceof DOMException ? "It cannot be read. Is it a folder?" : error.message;
-      say(this.parts.refused, `${this.parts.refused.textContent}\n${file.name}: ${cause}`.trim());
-    }
+  #refuse(file, error) {
+    const cause = error instanceof DOMException ? "It cannot be read. Is it a folder?" : error.message;
+    say(this.parts.refused, `${this.parts.refused.textContent}\n${file.name}: ${cause}`.trim());
   }
 
   async #remove(what, address, files) {

@@ -21,7 +21,7 @@ function showVerdict({ verdict, message, quality, by_hand }, parts, canEdit) {
   parts.verdict.dataset.verdict = verdict;
   say(parts.verdictTitle, VERDICTS[verdict]);
   say(parts.verdictMessage, message);
-  const likeness = quality !== null && `The curves' shapes are ${percent(quality)} alike`;
+  const likeness = quality !== null && `The curves are ${percent(quality)} alike`;
   say(parts.quality, facts(by_hand ? "Aligned by hand" : "Automatic alignment", likeness));
   parts.noFigures.hidden = verdict === "matched";
   parts.confirmation.hidden = verdict !== "ambiguous" || by_hand || !canEdit;

@@ -15,7 +15,7 @@ export class Nudge {
     const { shift, earlier, later, automatic, confirm } = parts;
     shift.addEventListener("input", () => this.set(this.#centre_s - shift.valueAsNumber * this.#frame_s));
     shift.addEventListener("pointerdown", () => (this.#held = true));
-    for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => (this.#held = false));
+    for (const end of ["pointerup", "pointercancel"]) shift.addEventListener(end, () => this.#letGo());
     // On a slider the arrow keys are its own, not the player's.
     shift.addEventListener("keydown", (event) => event.key.startsWith("Arrow") && event.stopPropagation());
     repeatWhileHeld(earlier, () => this.by(-1));
@@ -46,6 +46,12 @@ export class Nudge {
     return (this.agreement.pace * times_s.at(-1)) / (times_s.length - 1);
   }
 
+  #letGo() {
+    this.#held = false;
+    // Only once the slider has made its last move.
+    setTimeout(() => this.#show());
+  }
+
   #show() {
     const { nudge, shift, offset, automatic } = this.parts;
     const { offset_s, answer } = this.agreement;
@@ -53,9 +59,9 @@ export class Nudge {
     if (nudge.hidden) return;
     const reach = Math.ceil(REACH_S / this.#frame_s);
     const frames = () => Math.round((this.#centre_s - offset_s) / this.#frame_s);
+    const isAutomatic = !answer.alignment.by_hand && answer.alignment.offset_s === offset_s;
     // At either end the slider starts again from its middle, so that it can go on.
-    const isFree = answer.alignment.by_hand || answer.alignment.offset_s !== offset_s;
-    if (!this.#held && (!isFree || Math.abs(frames()) >= reach)) this.#centre_s = offset_s;
+    if (!this.#held && (isAutomatic || Math.abs(frames()) >= reach)) this.#centre_s = offset_s;
     Object.assign(shift, { min: -reach, max: reach, value: frames() });
     const when = `${Math.abs(offset_s).toFixed(3)} s ${offset_s < 0 ? "after" : "before"}`;
     shift.ariaValueText = offset.textContent = `The IMU starts ${when} the video`;

@@ -1,4 +1,4 @@
-// The IMU comparison. The socket brings the video and the state of its IMU files; curves and figures are then asked for.
+// The IMU comparison. The socket brings the state of the video and its files; curves and figures are then asked for.
 
 import { angleName } from "../lib/angles.js";
 import { api, persistently } from "../lib/api.js";
@@ -88,6 +88,7 @@ function connectCharts(Plotly) {
   const curves = new Curves(Plotly, player, agreement, parts, url, complain);
   const recording = new Recording(Plotly, agreement, parts, url, complain);
   parts.sameMoment.onclick = () => nudge.set(recording.cursor.position_s - agreement.pace * player.position_s);
+  recording.cursor.addEventListener("position", () => (parts.sameMoment.disabled = false));
   return () => {
     curves.show(video);
     recording.show(video);
@@ -103,7 +104,10 @@ async function showAnswer() {
 
 connectTransport(player, parts);
 connectPlayerKeys(player, parts, { ",": () => nudge.by(-1), ".": () => nudge.by(1) });
-agreement.addEventListener("moved", () => (parts.findings.ariaBusy = "true"));
+agreement.addEventListener("moved", () => {
+  say(parts.problem, "");
+  parts.findings.ariaBusy = "true";
+});
 agreement.addEventListener("answer", () => showAnswer().catch(complain));
 parts.angle.addEventListener("change", ask);
 parts.removeOffset.addEventListener("change", ask);

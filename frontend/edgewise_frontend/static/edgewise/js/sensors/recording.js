@@ -33,7 +33,7 @@ export class Recording {
   constructor(Plotly, agreement, parts, url, onError) {
     Object.assign(this, { agreement, parts, cursor: new Cursor() });
     this.chart = new Chart(Plotly, this.cursor, parts.own);
-    const ask = latestOnly((curve) => this.#draw((this.#curve = curve)), onError);
+    const ask = latestOnly((curve) => this.#draw(curve), onError);
     this.chart.addEventListener("view", () => {
       this.#draw();
       if (this.angle) ask(`${url}imu/curve/?${this.chart.query(this.angle)}`);
@@ -57,7 +57,8 @@ export class Recording {
     this.chart.open(imu.duration_s, imu.duration_s);
   }
 
-  #draw() {
+  #draw(curve = this.#curve) {
+    this.#curve = curve;
     const { agreement, video_s } = this;
     const frame = { ...FRAME, x0: agreement.offset_s, x1: agreement.toImu_s(video_s) };
     this.chart.draw({ imu: this.#curve, shapes: agreement.answer.alignment ? [frame] : [] });
