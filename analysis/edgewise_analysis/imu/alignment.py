@@ -7,10 +7,12 @@ from scipy import fft
 from scipy.signal import find_peaks
 
 from edgewise_analysis.arrays import Floats, usual_step
+from edgewise_analysis.body.angles import ANGLES, SIDES
 from edgewise_analysis.body.kinematics import Body
 from edgewise_analysis.imu.comparison import (
     LEAST_OVERLAP_S,
     LEAST_SPREAD_DEG,
+    NOT_THE_SAME,
     Alignment,
     judged,
     least_quality,
@@ -20,9 +22,9 @@ from edgewise_analysis.imu.curves import ImuAngles
 STEP_S = 1 / 30
 MOST_DRIFT = 1.2e-3  # a little more than 30 frames a second taken for 29.97
 LEAST_DRIFTING_S = 60.0
-LEAST_OVERLAP_SHARE = 0.2  # of the shorter recording
 _MOST_ANGLES, _MOST_CANDIDATES = 6, 12
 _NOISE_DEG = 0.5  # so that two perfect fits count as equal
+_OTHER = {name: name.replace(*(SIDES if "left" in name else SIDES[::-1])) for name in ANGLES}
 
 
 @dataclass(frozen=True)
@@ -36,14 +38,11 @@ class _Curves:
         """(angles, T)"""
         return _at(self.imu, offset_s / STEP_S + (1 + drift) * np.arange(self.video.shape[1]))
 
-    def errors(self, offset_s: float, drift: float) -> Floats:
-        return self.video - self.imu_at(offset_s, drift)
-
 
 @dataclass(frozen=True)
 class _Fit:
     alignment: Alignment
-    rivals: int = 0  # other offsets that fit about as well
+    doubt: str = ""  # why another offset may be the true one
 
     @property
     def misfit(self) -> float:
@@ -58,19 +57,14 @@ def align(imu: ImuAngles, body: Body) -> Alignment:
             "too_short", f"The {which} lasts {min(video_s, imu_s):.1f} s, and it takes {LEAST_OVERLAP_S:g} s to align."
         )
     fit = _best_fit(imu, body)
-    swapped = _best_fit(replace(imu, angles_deg={_other(name): it for name, it in imu.angles_deg.items()}), body)
+    swapped = _best_fit(replace(imu, angles_deg={_OTHER[name]: it for name, it in imu.angles_deg.items()}), body)
     if swapped.alignment.verdict == "matched" and swapped.misfit < 0.5 * fit.misfit:
         message = "The sensors fit the video much better with left and right swapped. Check their segments."
         return replace(fit.alignment, verdict="mismatch", message=message)
-    if fit.alignment.verdict == "matched" and fit.rivals:
-        message = "The movement repeats, and more than one offset fits about as well. Set the offset by hand."
+    if fit.alignment.verdict == "matched" and fit.doubt:
+        message = f"{fit.doubt} Check the offset and set it by hand."
         return replace(fit.alignment, verdict="ambiguous", message=message)
     return fit.alignment
-
-
-def _other(name: str) -> str:
-    side, joint = name.split("_")
-    return f"{ {'left': 'right', 'right': 'left'}.get(side, side) }_{joint}"
 
 
 def _best_fit(imu: ImuAngles, body: Body) -> _Fit:
@@ -79,15 +73,17 @@ def _best_fit(imu: ImuAngles, body: Body) -> _Fit:
         message = f"No angle that moves in the sensors' recording is seen in the video for {LEAST_OVERLAP_S:g} s."
         return _Fit(Alignment("too_short", message))
     drift = _rough_drift(curves)
-    offsets_s = _candidates_s(curves, drift)
+    offsets_s, brief = _candidates_s(curves, drift)
     if not offsets_s:
-        return _Fit(Alignment("mismatch", "The video and the sensors do not show the same movement.", 0.0))
+        return _Fit(Alignment("mismatch", NOT_THE_SAME, 0.0))
     offset_s, fine_drift = _refined(curves, offsets_s[0], drift)
     # Each rival gets the same small shift of its middle, or the winner would win by its refinement alone.
     shift_s = (drift - fine_drift) * curves.video.shape[1] * STEP_S / 2
-    errors = curves.errors(offset_s, fine_drift)
-    rivals = sum(not _beats(errors, curves.errors(other_s + shift_s, fine_drift)) for other_s in offsets_s[1:])
-    return _Fit(judged(imu, body, round(offset_s, 4), round(fine_drift, 8)), rivals)
+    best = curves.imu_at(offset_s, fine_drift)
+    doubt = "Only the end of one recording and the start of the other are alike." * brief
+    if not all(_beats(curves.video, best, curves.imu_at(each + shift_s, fine_drift)) for each in offsets_s[1:]):
+        doubt = "The movement repeats, and more than one offset fits about as well."
+    return _Fit(judged(imu, body, round(offset_s, 4), round(fine_drift, 8)), doubt)
 
 
 def _shared_curves(imu: ImuAngles, body: Body) -> _Curves | None:
@@ -125,11 +121,12 @@ def _rough_drift(curves: _Curves) -> float:
     return max(np.linspace(-MOST_DRIFT, MOST_DRIFT, 2 * steps + 1).tolist(), key=peak)
 
 
-def _candidates_s(curves: _Curves, drift: float) -> list[float]:
-    """The likeliest offset, then all others that would pass for a match."""
+def _candidates_s(curves: _Curves, drift: float) -> tuple[list[float], bool]:
+    """The likeliest offset, then others that would pass for a match; and whether the first overlaps only briefly."""
     video = _stretched(curves.video, drift)
     quality, overlap_s = _agreement(video, curves.imu)
-    quality[overlap_s < max(LEAST_OVERLAP_S, LEAST_OVERLAP_SHARE * overlap_s.max())] = np.nan
+    most_s = overlap_s.max()
+    quality[overlap_s < max(LEAST_OVERLAP_S, min(0.7 * most_s, 6), min(0.2 * most_s, 60))] = np.nan
     peaks = find_peaks(np.nan_to_num(quality, nan=-1), height=0, distance=round(0.3 / STEP_S))[0]
     before, at, after = (quality[peaks + step] for step in (-1, 0, 1))
     shifts = np.nan_to_num((before - after) / np.minimum(2 * (before - 2 * at + after), -1e-12))
@@ -137,7 +134,9 @@ def _candidates_s(curves: _Curves, drift: float) -> list[float]:
     order = np.argsort(-np.arctanh(tops) * overlap_s[peaks] ** 0.25)
     passing = [index for index in order[1:] if tops[index] >= least_quality(overlap_s[peaks[index]])]
     chosen = [*order[:1], *passing][:_MOST_CANDIDATES]
-    return [float((peaks[index] + shifts[index] - (video.shape[1] - 1)) * STEP_S) for index in chosen]
+    offsets_s = (peaks + shifts - (video.shape[1] - 1)) * STEP_S
+    # The end of one take of an exercise can be very like the start of another.
+    return offsets_s[chosen].tolist(), bool((overlap_s[peaks[order[:1]]] < min(0.7 * most_s, 10)).any())
 
 
 def _agreement(video: Floats, imu: Floats) -> tuple[Floats, Floats]:
@@ -179,14 +178,22 @@ def _refined(curves: _Curves, offset_s: float, drift: float) -> tuple[float, flo
     return float(offset_s), float(np.clip(drift, -2 * MOST_DRIFT, 2 * MOST_DRIFT))
 
 
-def _beats(errors: Floats, rival_errors: Floats) -> bool:
+def _beats(video: Floats, best: Floats, rival: Floats) -> bool:
     """On the frames that both offsets cover, where the video's own faults are the same for both."""
-    unknown = np.isnan(errors + rival_errors)
+    unknown = np.isnan(video + best + rival)
     shared_s = (~unknown).any(axis=0).sum() * STEP_S
     if shared_s < LEAST_OVERLAP_S:
-        unknown, shared_s = np.zeros_like(unknown), LEAST_OVERLAP_S
-    own, rival = (np.nanmean(_centred(np.where(unknown, np.nan, it)) ** 2) for it in (errors, rival_errors))
-    return bool(rival + _NOISE_DEG**2 > (own + _NOISE_DEG**2) * (1.05 + 1.5 / np.sqrt(shared_s)))
+        unknown, shared_s = np.isnan(video), LEAST_OVERLAP_S
+    own, other = (_unexplained(video, np.where(unknown, np.nan, imu)) for imu in (best, rival))
+    return bool(other > own * (1.05 + 3 / shared_s))
+
+
+def _unexplained(video: Floats, imu: Floats) -> float:
+    """The mean squared error that is left once each angle has its own zero and gain."""
+    known = np.isfinite(video + imu)
+    video, imu = (np.nan_to_num(_centred(np.where(known, each, np.nan))) for each in (video, imu))
+    explained = np.vecdot(video, imu).clip(0) ** 2 / np.maximum(np.vecdot(imu, imu), 1)
+    return float((np.vecdot(video, video) - explained).sum() / max(known.sum(), 1) + _NOISE_DEG**2)
 
 
 def _stretched(video: Floats, drift: float) -> Floats:

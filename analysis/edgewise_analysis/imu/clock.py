@@ -15,6 +15,7 @@ from edgewise_analysis.imu.table import Table
 USUAL_RATE_HZ = 100.0  # of Xsens MTw, whose newer exports state none
 LONGEST_BRIDGE_S = 0.15  # a longer dropout is unknown
 MOST_LOST = 100  # steps of time for each row that arrived
+_NO_RATE = f'The file states no rate, so {USUAL_RATE_HZ:g} Hz is assumed. A line "// Update Rate: 60Hz" sets another.'
 _FINE_TICKS, _PACKETS, _DAY_S = 2**32, 2**16, 86_400
 
 
@@ -38,7 +39,7 @@ def clock_of(table: Table) -> Clock:
     if "counter" in values:
         stated = re.search(r"(?:update|output|sample) ?rate\D{0,4}([1-9]\d*(?:[.,]\d+)?)", table.title, re.IGNORECASE)
         rate_hz = float(stated[1].replace(",", ".")) if stated else USUAL_RATE_HZ
-        caveat = "" if stated else f"Its file states no rate, so {rate_hz:g} Hz is assumed."
+        caveat = "" if stated else _NO_RATE
         return Clock(_unwrapped(values["counter"], _PACKETS) / rate_hz, _PACKETS / rate_hz, caveat=caveat)
     if "time" in columns and np.isfinite(times_s := table.clock_times_s(columns["time"])).sum() > 1:
         return Clock(_unwrapped(times_s, _DAY_S), _DAY_S)

@@ -30,7 +30,9 @@ _QUANTITIES = {
     "free": [rf"free ?acc ?{axis}" for axis in ("[xe]", "[yn]", "[zu]")],
     "turn": [rf"(?:d ?q|ori inc q) ?{axis}" for axis in ("[x1]", "[y2]", "[z3]", "[w0]")],
     "push": [rf"(?:d ?v|vel inc) ?{axis}" for axis in ("[x1]", "[y2]", "[z3]")],
-    "quaternion": [rf"(?:q|quat|quaternion|orientation) ?{axis}" for axis in ("[x1]", "[y2]", "[z3]", "[w0]")],
+    "quaternion": [
+        rf"(?:quat q|q|quat|quaternion|orientation) ?[{axis}]|^{axis[0]}$" for axis in ("x1", "y2", "z3", "w0")
+    ],
     "matrix": [rf"mat {row} {column}" for row in "123" for column in "123"],
     "euler": ["euler ?x|roll", "euler ?y|pitch", "euler ?z|yaw"],
     "gyroscope": [rf"(?:g|gyr|gyro|gyroscope|angular velocity) ?{axis}" for axis in "xyz"],
@@ -42,7 +44,7 @@ _COMPONENTS = [
     for quantity, patterns in _QUANTITIES.items()
     for index, pattern in enumerate(patterns)
 ]
-_UNIT_WORDS = _RADIANS | _DEGREES | {"s", "sec", "m", "g", "quat", "µ", "u", "ut", "t", "a"}
+_UNIT_WORDS = _RADIANS | _DEGREES | {"s", "sec", "m", "g", "mg", "µ", "u", "ut", "t"}
 
 
 class AngleColumn(NamedTuple):
@@ -54,7 +56,8 @@ class AngleColumn(NamedTuple):
 def clock_columns(names: list[str]) -> dict[str, int]:
     """The first column of each kind: "fine" and "counter", which Xsens writes, and "time"."""
     found: dict[str, int] = {}
-    for column, its_words in enumerate(map(words, names)):
+    # Time since one sensor's own start is the last choice, since no other sensor shares it.
+    for column, its_words in sorted(enumerate(map(words, names)), key=lambda each: "elapsed" in each[1]):
         if kind := {"sampletimefine": "fine", "packetcounter": "counter"}.get("".join(its_words)):
             found.setdefault(kind, column)
         elif its_words and set(its_words) <= _TIME_WORDS | set(SECONDS_PER_UNIT) and its_words != ["second"]:
@@ -76,10 +79,11 @@ def sensor_columns(names: list[str]) -> dict[str, dict[str, list[int]]]:
     """Each sensor's complete quantities, with their columns. The one sensor of a file has the name ""."""
     found: dict[tuple[str, str], dict[int, int]] = defaultdict(dict)
     for column, name in enumerate(names):
-        text = " ".join(words(re.sub(r"\(.*|\[\D.*|m/s.*", "", name)))
+        text = " ".join(words(re.sub(r"\(.*|\[\D.*|m[/_p]?s\^?[2²].*", "", name)))
         for quantity, index, pattern in _COMPONENTS:
-            if pattern.search(text):
-                sensor = "_".join(word for word in pattern.sub("", text).split() if word not in _UNIT_WORDS)
+            if match := pattern.search(text):
+                after = [word for word in text[match.end() :].split() if word not in _UNIT_WORDS]
+                sensor = "_".join(text[: match.start()].split() + after)
                 found[sensor, quantity].setdefault(index, column)
                 break
     sensors: dict[str, dict[str, list[int]]] = defaultdict(dict)
@@ -87,6 +91,11 @@ def sensor_columns(names: list[str]) -> dict[str, dict[str, list[int]]]:
         if len(columns) == len(_QUANTITIES[quantity]):
             sensors[sensor][quantity] = [columns[index] for index in sorted(columns)]
     return sensors
+
+
+def is_unit(cell: str) -> bool:
+    """Of time, angle or angular speed."""
+    return bool(its_words := set(words(cell))) and its_words <= _RADIANS | _DEGREES | set(SECONDS_PER_UNIT)
 
 
 def in_degrees(name: str) -> bool | None:

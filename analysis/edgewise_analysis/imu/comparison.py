@@ -1,7 +1,7 @@
 """How well a video's angles and a recording's agree at a given offset. Needs only NumPy."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,9 @@ Verdict = Literal["matched", "too_short", "ambiguous", "mismatch"]
 LEAST_OVERLAP_S = 2.0
 LEAST_SPREAD_DEG = 3.0  # an angle that varies less shows no movement to align by
 LEAST_FRAMES = 10  # for an angle's error figures
+MOST_WANDER_S = 0.06
+NOT_THE_SAME = "The video and the sensors do not show the same movement."
+_STEP_WINDOW_S = 2.0
 
 
 @dataclass(frozen=True)
@@ -52,40 +55,73 @@ def compare(
     """The error figures of each angle that both show. None at all unless the recordings match."""
     if alignment.verdict != "matched":
         return {}
-    return {name: _errors(*pair, remove_offset) for name, pair in _shared(imu, body, alignment).items()}
+    return {
+        name: _errors(it.video_deg, it.imu_deg, remove_offset) for name, it in _shared(imu, body, alignment).items()
+    }
 
 
 def judged(imu: ImuAngles, body: Body, offset_s: float, drift: float) -> Alignment:
     """Whether the two show the same movement at this offset."""
-    pairs = _shared(imu, body, Alignment("matched", "", None, offset_s, drift)).values()
-    frames = max((len(video_deg) for video_deg, _ in pairs), default=0)
-    overlap_s = frames * usual_step(body.times_s) / body.slow_factor
+    trial = Alignment("too_short", "", None, offset_s, drift)
+    shared = [*_shared(imu, body, trial).values()]
+    overlap_s = max((len(each.real_s) for each in shared), default=0) * usual_step(body.times_s) / body.slow_factor
     if overlap_s < LEAST_OVERLAP_S:
         message = f"The video and the sensors share {overlap_s:.1f} s here, and it takes {LEAST_OVERLAP_S:g} s."
-        return Alignment("too_short", message, None, offset_s, drift)
-    centred = [(one - one.mean(), other - other.mean()) for one, other in pairs if other.std() >= LEAST_SPREAD_DEG]
-    agreed = sum(2 * one @ other for one, other in centred)
-    quality = round(max(float(agreed / max(sum(one @ one + other @ other for one, other in centred), 1)), 0.0), 3)
+        return replace(trial, message=message)
+    moving = [each.centred() for each in shared if each.imu_deg.std() >= LEAST_SPREAD_DEG]
+    if not moving:
+        return replace(trial, message="The sensors show too little movement here to align by.")
+    agreed = sum(2 * each.video_deg @ each.imu_deg for each in moving)
+    varied = sum(each.video_deg @ each.video_deg + each.imu_deg @ each.imu_deg for each in moving)
+    trial = replace(trial, verdict="mismatch", quality=(quality := round(max(float(agreed / varied), 0.0), 3)))
     if quality < least_quality(overlap_s):
-        return Alignment(
-            "mismatch", "The video and the sensors do not show the same movement.", quality, offset_s, drift
-        )
+        return replace(trial, message=NOT_THE_SAME)
+    if _out_of_step(moving):
+        return replace(trial, message="The video and the sensors show a like movement, but do not keep in step.")
     message = f"The video and the sensors show the same movement for {overlap_s:.1f} s."
-    return Alignment("matched", message, quality, offset_s, drift)
+    return replace(trial, verdict="matched", message=message)
 
 
 def least_quality(overlap_s: float) -> float:
     """The shorter two movements are, the more alike they can be by chance."""
-    return 1 - 0.25 * min(overlap_s / 30, 1) ** 0.5
+    return 1 - 0.3 * min(overlap_s / 20, 1) ** 0.6
 
 
-def _shared(imu: ImuAngles, body: Body, alignment: Alignment) -> dict[str, tuple[Floats, Floats]]:
+class _Pair(NamedTuple):
+    """One angle, in the frames in which both know it."""
+
+    real_s: Floats
+    video_deg: Floats
+    imu_deg: Floats
+
+    def centred(self) -> "_Pair":
+        return _Pair(self.real_s, self.video_deg - self.video_deg.mean(), self.imu_deg - self.imu_deg.mean())
+
+
+def _shared(imu: ImuAngles, body: Body, alignment: Alignment) -> dict[str, _Pair]:
     shared = {}
     for name in imu.angles_deg:
         video_deg, imu_deg = paired(imu, body, alignment, name)
         if (known := np.isfinite(imu_deg)).sum() >= LEAST_FRAMES:
-            shared[name] = video_deg[known].astype(float), imu_deg[known]
+            shared[name] = _Pair(body.times_s[known] / body.slow_factor, video_deg[known].astype(float), imu_deg[known])
     return shared
+
+
+def _out_of_step(pairs: list[_Pair]) -> bool:
+    """Whether they differ mostly by running now early and now late, as two takes of one exercise do."""
+    windows = int(max(each.real_s[-1] for each in pairs) / _STEP_WINDOW_S) + 1
+    leads, weights, unexplained = np.zeros(windows), np.full(windows, 1e-9), 0.0
+    for real_s, video_deg, imu_deg in pairs:
+        fitted = imu_deg * (video_deg @ imu_deg) / (imu_deg @ imu_deg)
+        errors, speeds = video_deg - fitted, np.gradient(fitted, real_s)
+        window = (real_s / _STEP_WINDOW_S).astype(int)
+        leads += np.bincount(window, errors * speeds, windows)
+        weights += np.bincount(window, speeds**2, windows)
+        unexplained += errors @ errors
+    # A lead that all windows share is only an offset that is a little out.
+    steady = leads.sum() ** 2 / weights.sum()
+    wandering = (leads**2 / weights).sum() - steady
+    return bool(wandering > MOST_WANDER_S**2 * weights.sum() and wandering > 0.3 * (unexplained - steady))
 
 
 def _errors(video_deg: Floats, imu_deg: Floats, remove_offset: bool) -> dict[str, float | None]:

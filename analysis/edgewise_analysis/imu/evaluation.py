@@ -2,14 +2,14 @@
 
 import tempfile
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 from scipy.signal import find_peaks
 from scipy.spatial.transform import Rotation
 
-from edgewise_analysis.arrays import Floats
+from edgewise_analysis.arrays import Indices
 from edgewise_analysis.body.angles import ANGLES, SIDES, joint_angles_deg
 from edgewise_analysis.body.kinematics import Body
 from edgewise_analysis.body.motion import Motion
@@ -18,7 +18,6 @@ from edgewise_analysis.imu.angles import imu_angles
 from edgewise_analysis.imu.comparison import Alignment
 from edgewise_analysis.imu.curves import ImuAngles
 from edgewise_analysis.imu.exercise import filmed
-from edgewise_analysis.imu.hinge import correlation
 from edgewise_analysis.imu.reading import read_recording
 from edgewise_analysis.imu.simulation import DIALECTS, RATE_HZ, Segment, write_sensors
 from edgewise_analysis.learning.metrics import Figure, count
@@ -45,7 +44,9 @@ def imu_figures(data: Path, bodies: Mapping[str, Body]) -> Iterator[Figure]:
         for knee in KNEES:
             peaks_deg = imu.angles_deg[knee][knee_peaks(imu, knee)]
             yield f"{name}, {knee} peaks", f"{len(peaks_deg)}, of {peaks_deg.min():.0f} to {peaks_deg.max():.0f}°"
-        yield f"{name}, correlation of the knees", f"{correlation(*map(imu.angles_deg.__getitem__, KNEES)):.2f}"
+        left, right = (imu.times_s[knee_peaks(imu, knee)] for knee in KNEES)
+        apart_s = np.abs(left[:, None] - right).min(axis=1)
+        yield f"{name}, from a left peak to the nearest right", f"{apart_s.min():.2f} to {apart_s.max():.2f} s"
     yield from _alignment_figures(data / "mocap/cmu.npz")
 
 
@@ -53,7 +54,7 @@ def angles_of(paths: list[Path]) -> ImuAngles:
     return imu_angles(read_recording([(path.name, path) for path in paths]))
 
 
-def knee_peaks(imu: ImuAngles, knee: str) -> np.ndarray:
+def knee_peaks(imu: ImuAngles, knee: str) -> Indices:
     return np.asarray(find_peaks(np.nan_to_num(imu.angles_deg[knee]), prominence=25)[0])
 
 
@@ -103,7 +104,7 @@ def _simulated_figures(name: str, markers: Path, body: Body) -> Iterator[Figure]
 
 def _alignment_figures(cmu: Path) -> Iterator[Figure]:
     """A piece of a clip with a video's errors, against the knees of its own clip and of another of the same name."""
-    clips = [(text, motion) for text, motion in cmu_motions(cmu) if 4 <= motion.duration_s <= 60]
+    clips = [(text, motion) for text, motion in cmu_motions(cmu) if 4 <= motion.duration_s <= 60 and _lively(motion)]
     rng = np.random.default_rng(1)
     outcomes: dict[str, list[str]] = {"its own clip": [], "another person's like clip": [], "any other clip": []}
     for index in rng.permutation(len(clips))[:TRIALS]:
@@ -125,9 +126,14 @@ def _alignment_figures(cmu: Path) -> Iterator[Figure]:
         yield f"motion capture against {name}", _tally(verdicts)
 
 
+def _lively(motion: Motion) -> bool:
+    """Whether the knees move clearly more than the video errs."""
+    return bool(joint_angles_deg(motion.points_m)[:, ANGLES.index(KNEES[0])].std() > 2 * VIDEO_ERROR_DEG)
+
+
 def _mocap_knees(motion: Motion) -> ImuAngles:
     times_s = np.arange(0, motion.duration_s, 1 / RATE_HZ)
-    degrees: Floats = joint_angles_deg(motion.at(times_s))
+    degrees = joint_angles_deg(motion.at(times_s))
     return ImuAngles(times_s, {knee: degrees[:, ANGLES.index(knee)] for knee in KNEES}, {})
 
 
@@ -135,5 +141,5 @@ def _missed_by_s(alignment: Alignment, offset_s: float) -> float:
     return np.inf if alignment.offset_s is None else abs(alignment.offset_s - offset_s)
 
 
-def _tally(verdicts: list) -> str:
+def _tally(verdicts: Sequence[str]) -> str:
     return ", ".join(f"{number} {verdict}" for verdict, number in Counter(verdicts).most_common())

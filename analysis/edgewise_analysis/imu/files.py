@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path, PurePath
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -13,7 +13,7 @@ from edgewise_analysis.body.angles import ANGLES, joint_angles_deg
 from edgewise_analysis.errors import AnalysisError
 from edgewise_analysis.imu.clock import Clock, clock_of, in_order
 from edgewise_analysis.imu.columns import angle_column, clock_columns, in_degrees, sensor_columns
-from edgewise_analysis.imu.orientation import Worn, oriented, worn_sensor
+from edgewise_analysis.imu.orientation import Worn, gives_orientation, oriented, worn_sensor
 from edgewise_analysis.imu.table import Table, read_table
 from edgewise_analysis.pose_files.bvh import read_bvh
 
@@ -36,8 +36,7 @@ class Stream:
     caveat: str = ""
 
 
-def read_streams(name: str, path: Path) -> list[Stream]:
-    suffix = PurePath(name).suffix.lower()
+def read_streams(path: Path, suffix: str) -> list[Stream]:
     if suffix == ".bvh":
         return _skeleton_angles(path)
     table = read_table(path, suffix == ".xlsx", _is_header)
@@ -122,7 +121,9 @@ def _worn_sensors(table: Table, clock: Clock) -> Iterator[Stream]:
         }
     else:
         maker = _maker(table, clock)
-        worn = {name: worn_sensor(table, clock, columns) for name, columns in sensor_columns(table.names).items()}
+        sensors = sensor_columns(table.names)
+        whole = {name: columns for name, columns in sensors.items() if gives_orientation(columns)}
+        worn = {name: worn_sensor(table, clock, columns) for name, columns in (whole or sensors).items()}
     tag = re.search(r"DeviceTag\W+(.*)", table.title)
     for name, each in worn.items():
         yield Stream(

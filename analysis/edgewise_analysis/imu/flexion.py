@@ -9,7 +9,7 @@ from edgewise_analysis.arrays import Floats, Mask, runs
 from edgewise_analysis.body.angles import bend_deg
 from edgewise_analysis.errors import AnalysisError
 from edgewise_analysis.imu.hinge import SAME_NORTH_DEG, Hinge, correlation, fit_hinge
-from edgewise_analysis.imu.limb import STILL_S, Limb
+from edgewise_analysis.imu.limb import Limb
 
 LEAST_SHARED_S = 0.5
 LEAST_RANGE_DEG = 12.0
@@ -58,7 +58,7 @@ def _by_hinge(joint: str, upper: Limb, lower: Limb, hinge: Hinge, share: Floats,
     reason = max(votes, key=lambda reason: sign * votes[reason])
     sign_note = (
         f"Which way is flexion is told mainly from {reason}."
-        if abs(sum(votes.values())) >= 0.7
+        if abs(sum(votes.values())) >= 0.5
         else "Which way is flexion is a guess: start the recording standing straight and still."
     )
     note = f"The axis comes from the joint's own movement. {zero_note} {sign_note}"
@@ -71,16 +71,25 @@ def _by_hinge(joint: str, upper: Limb, lower: Limb, hinge: Hinge, share: Floats,
 def _votes(upper: Limb, lower: Limb, share: Floats, step_s: float) -> dict[str, float]:
     """Each above 0 if the low end is the straight one. Orientations alone cannot prove it: a squat mirrors standing."""
     known = np.isfinite(share)
-    first = known.argmax()
-    starts_still = (upper.still & lower.still)[first : first + round(STILL_S / step_s) + 1].any()
-    # Most people strap both sensors on with the same long side down the limb.
-    low, high = (np.minimum(*np.abs([upper.up(end), lower.up(end)]))[:2].max() for end in (share < 0.1, share > 0.9))
+    places, still, second = share[known], (upper.still & lower.still)[known], round(1 / step_s)
+    start, end = (
+        (1 - 2 * places[rows].mean()) * max(still[rows].mean(), 0.1) for rows in (slice(second), slice(-second, None))
+    )
+    lingering = np.log(np.mean(places < 0.1) / np.mean(places > 0.9))
+    low_s, high_s = (still[at].sum() * step_s + 0.1 for at in (places < 0.15, places > 0.85))
+    low, high = (_strapped_alike(upper.up(at), lower.up(at)) for at in (share < 0.1, share > 0.9))
     return {
-        "the pose at the start": float(1 - 2 * share[first]) * (2 if starts_still else 0.3),
-        "where the joint spends its time": 1.5 * float(1 - 2 * np.median(share[known])),
-        "the sensors' mounting": 3 * float(np.clip(4 * (low - high) ** 3, -1, 1)) * (max(low, high) > 0.9),
+        "the poses at the start and the end": 2 * start + 0.7 * end,
+        "where the joint spends its time": 1.5 * (1 - 2 * np.median(places)) + 0.5 * np.clip(lingering, -1, 1),
+        "where the joint rests": 0.7 * (low_s - high_s) / (low_s + high_s),
+        "the sensors' mounting": 3.5 * np.clip(4 * (low - high) ** 3, -1, 1) * (max(low, high) > 0.93),
         "the accelerations": 1.5 * _sinking(upper, lower, share, step_s),
     }
+
+
+def _strapped_alike(upper_up: Floats, lower_up: Floats) -> float:
+    """1 where the same x or y axis of both sensors is upright, as it is on most people's straight limbs."""
+    return float(max(np.minimum(sign * upper_up, sign * lower_up)[:2].max() for sign in (1, -1)))
 
 
 def _sinking(upper: Limb, lower: Limb, share: Floats, step_s: float) -> float:

@@ -70,8 +70,9 @@ class _Pair:
 
     def _heading_rad(self, upper_axis: Floats, lower_axis: Floats) -> Floats:
         """(T,) what to add to the lower sensor's. An upright axis shows none, and so has no weight."""
-        upper, lower = (pointing(*each) @ [1, 1j, 0] for each in ((self.upper, upper_axis), (self.lower, lower_axis)))
-        apart, heading_rad = upper * lower.conj(), np.full(len(upper), np.nan)
+        upper, lower = pointing(self.upper, upper_axis), pointing(self.lower, lower_axis)
+        apart = (upper[:, 0] + 1j * upper[:, 1]) * (lower[:, 0] - 1j * lower[:, 1])
+        heading_rad = np.full(len(apart), np.nan)
         width = max(round(HEADING_WINDOW_S / self.step_s), 9)
         for first, past in self.stretches:
             heading_rad[first:past] = np.angle(uniform_filter1d(uniform_filter1d(apart[first:past], width), width))
@@ -97,8 +98,8 @@ def _doubt(hinge: Hinge, pair: _Pair, share_north: bool, bears_weight: bool) -> 
     tilts_deg = _about_deg(pair.upper[:, 2], hinge.upper_axis), _about_deg(pair.lower[:, 2], hinge.lower_axis)
     # In a squat thigh and shank tilt opposite ways, and in a stride they swing more with than against each other.
     together = correlation(*tilts_deg)
-    if bears_weight:
-        doubt += 0.6 * np.sign(together) * (1 if abs(together) > 0.8 else -0.5)
+    if bears_weight and min(each.std() for each in tilts_deg) > 3:
+        doubt += np.sign(together) * (1.3 if abs(together) > 0.9 else -0.3 * (abs(together) < 0.7))
     return float(doubt)
 
 

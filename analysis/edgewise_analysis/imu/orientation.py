@@ -18,6 +18,7 @@ from edgewise_analysis.imu.table import Table
 FASTEST_TURN_RAD_S = 36.0  # the end of a gyroscope's range
 LEAST_FILTERED_S = 1.0  # a shorter stretch between dropouts does not show where gravity points
 _ORIENTATIONS = {"quaternion": "quaternions", "matrix": "rotation matrices", "euler": "Euler angles"}
+_RATES, _INCREMENTS = ("gyroscope", "accelerometer"), ("turn", "push")
 _NED_TO_Z_UP = Rotation.from_euler("x", np.pi)
 
 
@@ -26,6 +27,10 @@ class Worn(NamedTuple):
     samples: Floats  # (T, 5) as in a `Recording`
     source: str
     knows_north: bool
+
+
+def gives_orientation(columns: Mapping[str, list[int]]) -> bool:
+    return any(quantity in columns for quantity in _ORIENTATIONS) or _raw_pair(columns) is not None
 
 
 def worn_sensor(table: Table, clock: Clock, columns: Mapping[str, list[int]]) -> Worn:
@@ -38,9 +43,9 @@ def worn_sensor(table: Table, clock: Clock, columns: Mapping[str, list[int]]) ->
             quaternions = _quaternions(quantity, values)
             if np.isfinite(quaternions).any():
                 return oriented(table, clock, quaternions, columns)._replace(source=source)
-    if {"gyroscope", "accelerometer"} <= columns.keys() or {"turn", "push"} <= columns.keys():
-        return _filtered(table, clock, columns)
-    missing = " and ".join(each for each in ("gyroscope", "accelerometer") if each not in columns)
+    if pair := _raw_pair(columns):
+        return _filtered(*_raw_signals(table, clock, columns, pair))
+    missing = " and ".join(each for each in _RATES if each not in columns)
     raise AnalysisError(f"It holds no orientation, nor the {missing} signals to work one out from.")
 
 
@@ -72,9 +77,12 @@ def _quaternions(quantity: str, values: Floats) -> Floats:
     return quaternions
 
 
-def _filtered(table: Table, clock: Clock, columns: Mapping[str, list[int]]) -> Worn:
+def _raw_pair(columns: Mapping[str, list[int]]) -> tuple[str, str] | None:
+    return next((pair for pair in (_RATES, _INCREMENTS) if set(pair) <= columns.keys()), None)
+
+
+def _filtered(times_s: Floats, signals: Floats) -> Worn:
     """VQF, run both ways over each stretch between long dropouts."""
-    times_s, signals = _raw_signals(table, clock, columns)
     step_s = sampling_step_s(times_s)
     even_s = times_s[0] + step_s * np.arange(round((times_s[-1] - times_s[0]) / step_s) + 1)
     signals = resampled(even_s, times_s, signals)
@@ -95,17 +103,19 @@ def _filtered(table: Table, clock: Clock, columns: Mapping[str, list[int]]) -> W
     return Worn(times_s, samples, "raw signals", knows_north)
 
 
-def _raw_signals(table: Table, clock: Clock, columns: Mapping[str, list[int]]) -> tuple[Floats, Floats]:
+def _raw_signals(
+    table: Table, clock: Clock, columns: Mapping[str, list[int]], pair: tuple[str, str]
+) -> tuple[Floats, Floats]:
     """Times, and (T, 6 or 9): rad/s, m/s², and the magnetic field where there is one."""
-    increments = not {"gyroscope", "accelerometer"} <= columns.keys()
-    turning, pushing = ("turn", "push") if increments else ("gyroscope", "accelerometer")
+    turning, pushing = pair
     signals = table.numbers([*columns[turning][:3], *columns[pushing]])
     signals[~signals[:, 3:].any(axis=1)] = np.nan
     # The filter skips a field of zeros, so a magnetometer that is slower than the rest does no harm.
     if "magnetometer" in columns and (fields := np.nan_to_num(table.numbers(columns["magnetometer"]))).any():
         signals = np.column_stack([signals, fields])
     times_s, signals = _rows(clock, signals)
-    if increments:
+    if pair == _INCREMENTS:
+        # A small turn's quaternion holds half its angle.
         signals[:, :6] *= np.repeat([2, 1], 3) / sampling_step_s(times_s)
         return times_s, signals
     degrees = in_degrees(table.names[columns[turning][0]])

@@ -13,7 +13,7 @@ from edgewise_analysis.errors import AnalysisError
 from edgewise_analysis.imu.clock import resampled, sampling_step_s
 from edgewise_analysis.imu.files import SIDE_TO_ASSUME, Stream, read_sensor_map, read_streams
 from edgewise_analysis.imu.recording import Recording, Sensor
-from edgewise_analysis.imu.segments import SEGMENTS, SUFFIXES, segment_named
+from edgewise_analysis.imu.segments import SEGMENTS, check_suffix, segment_named
 from edgewise_analysis.limits import check_data_bytes
 
 HIGHEST_RATE_HZ = 240
@@ -40,13 +40,10 @@ def read_recording(files: Sequence[tuple[str, Path]]) -> Recording:
     for name, path in files:
         with _blaming(name, path):
             check_data_bytes(path.stat().st_size)
-            suffix = PurePath(name).suffix.lower()
-            if suffix not in SUFFIXES:
-                raise AnalysisError(f"An IMU file's name ends in one of {' '.join(SUFFIXES)}.")
-            if suffix == ".xml":
+            if (suffix := check_suffix(name)) == ".xml":
                 sensor_map |= read_sensor_map(path)
             else:
-                found += [_Found(name, path, stream) for stream in read_streams(name, path)]
+                found += [_Found(name, path, stream) for stream in read_streams(path, suffix)]
     if not found:
         raise AnalysisError("There is no sensor's file. A sensor map needs the files that it names.")
     found = _on_one_clock(found)

@@ -1,6 +1,9 @@
-"""The body segments that a sensor can sit on, and what people call them. Imports nothing heavy."""
+"""The segments that a sensor can sit on, and the names of sensors and their files. Imports nothing heavy."""
 
 import re
+from pathlib import PurePath
+
+from edgewise_analysis.errors import AnalysisError
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".sto", ".mot", ".xlsx", ".bvh", ".xml")
 
@@ -21,8 +24,15 @@ SIDE_WORDS = {word: side for side, names in _SIDES.items() for word in names.spl
 SEGMENTS = (*_TRUNK, *(f"{side}_{limb}" for limb in _LIMBS for side in _SIDES))
 
 
+def check_suffix(name: str) -> str:
+    """An IMU file's suffix, in lower case."""
+    if (suffix := PurePath(name).suffix.lower()) not in SUFFIXES:
+        raise AnalysisError(f"An IMU file's name ends in one of {' '.join(SUFFIXES)}.")
+    return suffix
+
+
 def words(name: str) -> list[str]:
-    """ "LFemur_2" gives l, femur and 2."""
+    """In lower case: LFemur_2 gives l, femur and 2."""
     return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|°|µ", name)]
 
 

@@ -9,7 +9,7 @@ import polars as pl
 from scipy.ndimage import gaussian_filter1d
 from scipy.spatial.transform import Rotation
 
-from edgewise_analysis.arrays import Floats
+from edgewise_analysis.arrays import Floats, Indices
 from edgewise_analysis.body.motion import GRAVITY_M_S2
 
 RATE_HZ = 100
@@ -27,7 +27,7 @@ class Segment:
     rotations: Rotation  # (T,)
     middles_m: Floats  # (T, 3)
 
-    def __getitem__(self, rows: slice | np.ndarray) -> "Segment":
+    def __getitem__(self, rows: Indices) -> "Segment":
         return Segment(self.rotations[rows], self.middles_m[rows])
 
 

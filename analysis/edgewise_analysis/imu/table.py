@@ -14,6 +14,7 @@ import polars as pl
 
 from edgewise_analysis.arrays import Floats
 from edgewise_analysis.errors import AnalysisError
+from edgewise_analysis.imu.columns import is_unit
 from edgewise_analysis.limits import check_data_bytes
 
 HEAD_BYTES = 2**18
@@ -29,19 +30,19 @@ class Table:
 
     def numbers(self, columns: Sequence[int]) -> Floats:
         """(rows, columns), NaN where a cell holds no number."""
-        return _numbers(self.cells, [pl.nth(column).str.replace(",", ".", literal=True) for column in columns])
+        return _numbers(self.cells, columns)
 
     def quaternions(self, column: int) -> Floats:
         """(rows, 4) of a column whose every cell lists four numbers."""
         parts = self.cells.select(pl.nth(column).str.split_exact(",", 3).struct.unnest())
-        return _numbers(parts, [pl.nth(index) for index in range(4)])
+        return _numbers(parts, range(4))
 
     def clock_times_s(self, column: int) -> Floats:
         """(rows,) of a column of times of day, such as 14:03:27.250, with or without a date."""
         parts = self.cells.select(
             pl.nth(column).str.extract_groups(r"(?:(\d+):)?(\d+):(\d+(?:[.,]\d+)?)").struct.unnest()
         )
-        hours, minutes, seconds = Table("", [], parts).numbers(range(3)).T
+        hours, minutes, seconds = _numbers(parts, range(3)).T
         return np.nan_to_num(hours) * 3600 + minutes * 60 + seconds
 
 
@@ -63,8 +64,8 @@ def _table(title: str, text: bytes, lines: list[bytes], separator: str) -> Table
         raise AnalysisError(
             "Its rows have more values than its header has names. With decimal commas, separate them by semicolons."
         )
-    if rows and not any(re.search(r"\d", cell) for cell in rows[0] if not cell.endswith(("2", "²"))):
-        names = [f"{name} {unit}".strip() for name, unit in zip(names, rows[0] + [""] * len(names), strict=False)]
+    for column, cell in enumerate(rows[0][: len(names)] if rows else []):
+        names[column] += f" ({cell})" * is_unit(cell)
     if separator == " ":
         text = re.sub(rb"(?m)^ +| (?= )", b"", text)
     try:
@@ -87,9 +88,10 @@ def _fields(line: bytes, separator: str) -> list[str]:
     return [field.strip() for field in next(csv.reader([text], delimiter=separator, skipinitialspace=True), [])]
 
 
-def _numbers(cells: pl.DataFrame, columns: list[pl.Expr]) -> Floats:
+def _numbers(cells: pl.DataFrame, columns: Sequence[int]) -> Floats:
     parsed = (
-        each.str.strip_chars().cast(pl.Float64, strict=False).alias(str(index)) for index, each in enumerate(columns)
+        pl.nth(column).str.replace(",", ".", literal=True).str.strip_chars().cast(pl.Float64, strict=False)
+        for column in columns
     )
     numbers = cells.select(parsed).to_numpy(order="c", writable=True)
     numbers[np.isinf(numbers)] = np.nan
@@ -98,8 +100,8 @@ def _numbers(cells: pl.DataFrame, columns: list[pl.Expr]) -> Floats:
 
 def _as_utf8(data: bytes) -> bytes:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace").encode()
-    return data.removeprefix(codecs.BOM_UTF8)
+        data = data.decode("utf-16", errors="replace").encode()
+    return data.removeprefix(codecs.BOM_UTF8).replace("\N{MINUS SIGN}".encode(), b"-")
 
 
 def _sheets(path: Path) -> Iterator[bytes]:
