@@ -33,8 +33,8 @@ def own_curve(
 
 def agreement(comparison: Comparison, *, angle: str | None = None, remove_offset: bool) -> dict[str, Any]:
     """With no alignment while the IMU's angles or the video's present result are still to come."""
-    result = Result.objects.filter(pk=comparison.result_id).first()
-    if not (result and (body := results.load_body(result))):
+    result = comparison.result_id and Result.objects.filter(pk=comparison.result_id).first()
+    if not (result and comparison.alignment and (body := results.load_body(result))):
         return {"alignment": None, "figures": {}, "bland_altman": None}
     imu, alignment = _load_angles(comparison.angles_path), Alignment(**comparison.alignment)
     if by_hand := comparison.hand_offset_s is not None:

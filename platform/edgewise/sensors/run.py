@@ -76,7 +76,7 @@ class Run(BaseRun[Comparison]):
         self._announce("Reading the IMU files")
         self.recording, refusals = read_usable(files, used)
         start_s = self.recording.start_s if self.recording else 0.0
-        job.recording_id = self.recording and uuid.uuid4()
+        job.recording_id = uuid.uuid4() if self.recording else None
         self._store(
             self.recording,
             job.recording_path,
@@ -95,10 +95,10 @@ class Run(BaseRun[Comparison]):
         sensors = self.recording.sensors if self.recording else []
         assignment = still_meant(job.assignment, job.sensors, sensors)
         try:
-            self.angles, missing = self.recording and imu_angles(self.recording, assignment), ""
+            self.angles, missing = imu_angles(self.recording, assignment) if self.recording else None, ""
         except AnalysisError as error:
             self.angles, missing = None, str(error)
-        job.angles_id = self.angles and uuid.uuid4()
+        job.angles_id = uuid.uuid4() if self.angles else None
         self._store(
             self.angles,
             job.angles_path,
@@ -109,7 +109,7 @@ class Run(BaseRun[Comparison]):
             missing=missing,
             notes=self.angles.notes if self.angles else {},
             left_out=self.angles.left_out if self.angles else {},
-            duration_s=self.angles and float(self.angles.times_s[-1]),
+            duration_s=float(self.angles.times_s[-1]) if self.angles else None,
             result_id=None,
         )
 

@@ -1,6 +1,5 @@
 """A video's IMU files and their comparison, as the API and the socket show them."""
 
-from pathlib import PurePath
 from typing import Any
 
 from rest_framework import serializers
@@ -12,7 +11,7 @@ from edgewise.sensors.models import Comparison, SensorFile
 from edgewise.training.models import Video
 from edgewise_analysis.body.angles import ANGLES
 from edgewise_analysis.errors import AnalysisError
-from edgewise_analysis.imu.segments import SEGMENTS, SUFFIXES
+from edgewise_analysis.imu.segments import SEGMENTS, check_suffix
 from edgewise_analysis.limits import check_data_bytes
 
 
@@ -29,17 +28,13 @@ class SensorFileSerializer(serializers.ModelSerializer):
         fields = ["id", "filename", "size", "fingerprint", "offset"]
         read_only_fields = ["offset"]
 
-    def validate_filename(self, filename: str) -> str:
-        if PurePath(filename).suffix.lower() not in SUFFIXES:
-            raise serializers.ValidationError(f"An IMU file's name ends in one of {' '.join(SUFFIXES)}")
-        return filename
-
-    def validate_size(self, size: int) -> int:
-        try:
-            check_data_bytes(size)
-        except AnalysisError as error:
-            raise serializers.ValidationError(str(error)) from None
-        return size
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        for field, check in (("filename", check_suffix), ("size", check_data_bytes)):
+            try:
+                check(attrs[field])
+            except AnalysisError as error:
+                raise serializers.ValidationError({field: str(error)}) from None
+        return attrs
 
 
 class ImuSerializer(serializers.ModelSerializer):

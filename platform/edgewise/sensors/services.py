@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import IO
+from typing import IO, Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -21,7 +21,7 @@ from edgewise.training.services import lock_video
 MAX_FILES = 100
 
 
-def add_file(video: Video, **identity: str | int) -> tuple[SensorFile, bool]:
+def add_file(video: Video, **identity: Any) -> tuple[SensorFile, bool]:
     """The file with this name, size and fingerprint, and whether it is new. Its bytes follow through `append`."""
     with _changing(video):
         Comparison.objects.get_or_create(video=video, defaults={"state": State.DONE})

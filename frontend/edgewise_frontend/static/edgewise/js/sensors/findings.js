@@ -7,7 +7,7 @@ import { facts, percent } from "../lib/format.js";
 const VERDICTS = {
   matched: "The recordings match",
   too_short: "Too short to align",
-  ambiguous: "More than one alignment fits",
+  ambiguous: "The alignment is not certain",
   mismatch: "The recordings do not match",
 };
 
@@ -39,13 +39,15 @@ function errorRow([angle, { mae_deg, rmse_deg, bias_deg, correlation }], chosen)
   return row.root;
 }
 
-export function showFindings({ alignment, figures, angle }, parts, canEdit) {
+export function showFindings({ alignment, figures, angle }, { imu, can_edit }, parts) {
   parts.findings.ariaBusy = "false";
   parts.verdict.hidden = !alignment;
-  if (alignment) showVerdict(alignment, parts, canEdit);
+  if (alignment) showVerdict(alignment, parts, can_edit);
   const rows = Object.entries(figures);
   parts.figures.hidden = !rows.length;
   parts.errors.replaceChildren(...rows.map((row) => errorRow(row, angle)));
+  const unseen = Object.keys(imu.notes).filter((name) => !figures[name]);
+  say(parts.unseen, unseen.length && `Too few frames to compare: ${unseen.map(angleName).join(", ").toLowerCase()}.`);
   const removed = rows
     .filter(([, { offset_removed_deg }]) => offset_removed_deg !== null)
     .map(([name, { offset_removed_deg }]) => `${angleName(name).toLowerCase()} ${tenths(offset_removed_deg, true)}`);

@@ -97,7 +97,7 @@ function connectCharts(Plotly) {
 }
 
 async function showAnswer() {
-  showFindings(agreement.answer, parts, video.can_edit);
+  showFindings(agreement.answer, video, parts);
   if (agreement.answer.angle) charts ??= loadPlotly(root.dataset.plotly).then(connectCharts);
   (await charts)?.();
 }
