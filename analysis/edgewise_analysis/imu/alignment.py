@@ -44,10 +44,6 @@ class _Fit:
     alignment: Alignment
     doubt: str = ""  # why another offset may be the true one
 
-    @property
-    def misfit(self) -> float:
-        return 1.002 - (self.alignment.quality or 0)
-
 
 def align(imu: ImuAngles, body: Body) -> Alignment:
     video_s, imu_s = np.ptp(body.times_s) / body.slow_factor, imu.times_s[-1]
@@ -58,13 +54,20 @@ def align(imu: ImuAngles, body: Body) -> Alignment:
         )
     fit = _best_fit(imu, body)
     swapped = _best_fit(replace(imu, angles_deg={_OTHER[name]: it for name, it in imu.angles_deg.items()}), body)
-    if swapped.alignment.verdict == "matched" and swapped.misfit < 0.5 * fit.misfit:
+    if _looks_swapped(fit.alignment, swapped.alignment):
         message = "The sensors fit the video much better with left and right swapped. Check their segments."
         return replace(fit.alignment, verdict="mismatch", message=message)
     if fit.alignment.verdict == "matched" and fit.doubt:
         message = f"{fit.doubt} Check the offset and set it by hand."
         return replace(fit.alignment, verdict="ambiguous", message=message)
     return fit.alignment
+
+
+def _looks_swapped(own: Alignment, swapped: Alignment) -> bool:
+    # Where both sides move alike, a better fit at the same offset only means that the video saw one side better.
+    if own.verdict == "matched" and abs((own.offset_s or 0) - (swapped.offset_s or 0)) < 0.15:
+        return False
+    return swapped.verdict == "matched" and 1.002 - (swapped.quality or 0) < 0.5 * (1.002 - (own.quality or 0))
 
 
 def _best_fit(imu: ImuAngles, body: Body) -> _Fit:
@@ -122,7 +125,7 @@ def _rough_drift(curves: _Curves) -> float:
 
 
 def _candidates_s(curves: _Curves, drift: float) -> tuple[list[float], bool]:
-    """The likeliest offset, then others that would pass for a match; and whether the first overlaps only briefly."""
+    """The likeliest offset, then others that come near to a match; and whether the first overlaps only briefly."""
     video = _stretched(curves.video, drift)
     quality, overlap_s = _agreement(video, curves.imu)
     most_s = overlap_s.max()
@@ -132,7 +135,7 @@ def _candidates_s(curves: _Curves, drift: float) -> tuple[list[float], bool]:
     shifts = np.nan_to_num((before - after) / np.minimum(2 * (before - 2 * at + after), -1e-12))
     tops = np.minimum(at + np.nan_to_num(after - before) * shifts / 4, 0.998)
     order = np.argsort(-np.arctanh(tops) * overlap_s[peaks] ** 0.25)
-    passing = [index for index in order[1:] if tops[index] >= least_quality(overlap_s[peaks[index]])]
+    passing = [index for index in order[1:] if tops[index] >= least_quality(overlap_s[peaks[index]]) - 0.1]
     chosen = [*order[:1], *passing][:_MOST_CANDIDATES]
     offsets_s = (peaks + shifts - (video.shape[1] - 1)) * STEP_S
     # The end of one take of an exercise can be very like the start of another.

@@ -53,7 +53,9 @@ def in_order(times_s: Floats, values: Floats) -> tuple[Floats, Floats]:
     distinct_s, rows, places = np.unique(times_s, return_index=True, return_inverse=True)
     if len(rows) < len(times_s) and (values != values[rows[places]]).any(axis=1).mean() > 0.1:
         raise AnalysisError("Its times repeat: they are rounded too coarsely, or it holds more than one recording.")
-    if len(rows) > 1 and np.ptp(distinct_s) > MOST_LOST * len(rows) * usual_step(distinct_s):
+    if len(rows) > 1 and np.ptp(distinct_s) > _DAY_S:
+        raise AnalysisError("Its times span more than a day: one is wrong, or their unit is.")
+    if len(rows) > 1 and np.ptp(distinct_s) > MOST_LOST * len(rows) * sampling_step_s(distinct_s):
         jump_s = np.diff(distinct_s).max()
         raise AnalysisError(f"Its times jump by {jump_s:,.1f} s: one is wrong, or it holds more than one recording.")
     return distinct_s, values[rows]

@@ -58,8 +58,8 @@ def clock_columns(names: list[str]) -> dict[str, int]:
     found: dict[str, int] = {}
     # Time since one sensor's own start is the last choice, since no other sensor shares it.
     for column, its_words in sorted(enumerate(map(words, names)), key=lambda each: "elapsed" in each[1]):
-        if kind := {"sampletimefine": "fine", "packetcounter": "counter"}.get("".join(its_words)):
-            found.setdefault(kind, column)
+        if xsens := re.match("sampletime(fine)|packet(counter)", "".join(its_words)):
+            found.setdefault(xsens[1] or xsens[2], column)
         elif its_words and set(its_words) <= _TIME_WORDS | set(SECONDS_PER_UNIT) and its_words != ["second"]:
             found.setdefault("time", column)
     return found

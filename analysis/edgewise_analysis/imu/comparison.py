@@ -117,7 +117,7 @@ def _out_of_step(pairs: list[_Pair]) -> bool:
         window = (real_s / _STEP_WINDOW_S).astype(int)
         leads += np.bincount(window, errors * speeds, windows)
         weights += np.bincount(window, speeds**2, windows)
-        unexplained += errors @ errors
+        unexplained += float(errors @ errors)
     # A lead that all windows share is only an offset that is a little out.
     steady = leads.sum() ** 2 / weights.sum()
     wandering = (leads**2 / weights).sum() - steady

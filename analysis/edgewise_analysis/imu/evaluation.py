@@ -103,7 +103,7 @@ def _simulated_figures(name: str, markers: Path, body: Body) -> Iterator[Figure]
 
 
 def _alignment_figures(cmu: Path) -> Iterator[Figure]:
-    """A piece of a clip with a video's errors, against the knees of its own clip and of another of the same name."""
+    """A piece of a clip, with a video's errors, against the knees of whole clips. Like clips share a first word."""
     clips = [(text, motion) for text, motion in cmu_motions(cmu) if 4 <= motion.duration_s <= 60 and _lively(motion)]
     rng = np.random.default_rng(1)
     outcomes: dict[str, list[str]] = {"its own clip": [], "another person's like clip": [], "any other clip": []}

@@ -21,7 +21,7 @@ def exercise_deg(walks: bool, duration_s: float, rng: np.random.Generator, varie
     pace, size = (1 + 0.1 * variety * wander((rows,), 0.7, rng) for _ in range(2))
     size *= going**2 * (3 - 2 * going)
     phase = np.cumsum(going * pace) * 2 * np.pi / RATE_HZ / (1.1 if walks else 2.5)
-    angles = {}
+    angles: dict[str, Floats] = {}
     for side, its_phase in zip(SIDES, (phase, phase + np.pi * walks), strict=True):
         depth = (1 - np.cos(its_phase)) / 2
         hip = 10 + 20 * np.sin(its_phase - 2.3) if walks else 100 * depth

@@ -101,10 +101,10 @@ def _sinking(upper: Limb, lower: Limb, share: Floats, step_s: float) -> float:
 
 
 def _zero(joint: str, degrees: Floats, still: Mask) -> tuple[float, str]:
-    straightest = np.nanpercentile(degrees, 1)
+    straightest = float(np.nanpercentile(degrees, 1))
     resting = degrees[still & (degrees < straightest + NEARLY_STRAIGHT_DEG)]
     if len(resting):
         bend = AT_REST_DEG[joint]
-        return np.percentile(resting, 25) - bend, f"The still, straight pose counts as {bend:g}°."
+        return float(np.percentile(resting, 25)) - bend, f"The still, straight pose counts as {bend:g}°."
     bend = STRAIGHTEST_DEG[joint]
     return straightest - bend, f"With no still, straight pose, its straightest moment counts as {bend:g}°."

@@ -8,12 +8,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 
-from edgewise_analysis.arrays import Floats, Mask, runs, unit
+from edgewise_analysis.arrays import Floats, runs, unit
 from edgewise_analysis.imu.limb import Limb, pointing
 
 HEADING_WINDOW_S = 6.0
 SAME_NORTH_DEG = 25.0
 _MOST_ROWS, _ROUNDS = 4000, 20
+_IN_LOCKSTEP = 0.9
 
 
 @dataclass(frozen=True)
@@ -38,9 +39,13 @@ def fit_hinge(upper: Limb, lower: Limb, step_s: float, bears_weight: bool) -> Hi
     stretches = [(int(first), int(past)) for first, past in np.searchsorted(rows, runs(both)) if past > first]
     few = _Pair(upper.turns[rows].astype(float), lower.turns[rows].astype(float), stretches, step_s * stride)
     by_tilt = _tilting_axis(few.upper), _tilting_axis(few.lower)
-    starts = [few.axes(np.zeros(len(rows))), by_tilt, (by_tilt[0], -by_tilt[1])]
+    hinges = [few.refined((by_tilt[0], sign * by_tilt[1])) for sign in (1, -1)]
     share_north = upper.knows_north and lower.knows_north
-    best = min(map(few.refined, starts), key=lambda hinge: _doubt(hinge, few, share_north, bears_weight))
+    # In a squat, skewed axes can make up for a wrong north nearly unnoticed, while the tilts show the true heading.
+    squats = abs(_tilting_together(hinges[0], few)) > _IN_LOCKSTEP
+    if share_north and (not squats or min(each.heading_deg for each in hinges) < 40):
+        hinges.append(few.refined(few.axes(np.zeros(len(rows)))))
+    best = min(hinges, key=lambda hinge: _doubt(hinge, few, share_north, bears_weight))
     return _Pair(upper.turns, lower.turns, runs(both), step_s).hinge(best.upper_axis, best.lower_axis)
 
 
@@ -65,7 +70,7 @@ class _Pair:
         heading_rad = self._heading_rad(upper_axis, lower_axis)
         relative = self.upper.mT @ self._turned(heading_rad)
         in_line = np.nanmean(pointing(relative, lower_axis) @ upper_axis)
-        heading_deg, play_deg = np.degrees([np.nanmedian(np.abs(heading_rad)), np.arccos(min(in_line, 1))])
+        heading_deg, play_deg = np.degrees([np.nanmedian(np.abs(heading_rad)), np.arccos(np.minimum(in_line, 1))])
         return Hinge(upper_axis, lower_axis, relative, heading_deg, play_deg)
 
     def _heading_rad(self, upper_axis: Floats, lower_axis: Floats) -> Floats:
@@ -95,17 +100,22 @@ def _doubt(hinge: Hinge, pair: _Pair, share_north: bool, bears_weight: bool) -> 
     doubt = 3 * np.log(np.hypot(hinge.play_deg, 0.5))
     if share_north and hinge.heading_deg < SAME_NORTH_DEG:
         doubt -= 2
-    tilts_deg = _about_deg(pair.upper[:, 2], hinge.upper_axis), _about_deg(pair.lower[:, 2], hinge.lower_axis)
     # In a squat thigh and shank tilt opposite ways, and in a stride they swing more with than against each other.
-    together = correlation(*tilts_deg)
-    if bears_weight and min(each.std() for each in tilts_deg) > 3:
-        doubt += np.sign(together) * (1.3 if abs(together) > 0.9 else -0.3 * (abs(together) < 0.7))
+    if bears_weight:
+        together = _tilting_together(hinge, pair)
+        doubt += np.sign(together) * (1.3 if abs(together) > _IN_LOCKSTEP else -0.3 * (abs(together) < 0.7))
     return float(doubt)
+
+
+def _tilting_together(hinge: Hinge, pair: _Pair) -> float:
+    """The correlation of the two segments' tilts about the axis. 0 where one hardly tilts."""
+    tilts_deg = _about_deg(pair.upper[:, 2], hinge.upper_axis), _about_deg(pair.lower[:, 2], hinge.lower_axis)
+    return correlation(*tilts_deg) if min(each.std() for each in tilts_deg) > 3 else 0.0
 
 
 def correlation(one: Floats, other: Floats) -> float:
     """Over the rows that both have, and 0 where either is constant."""
-    known: Mask = np.isfinite(one + other)
+    known = np.isfinite(one + other)
     if not known.any():
         return 0.0
     return float(np.nan_to_num(unit(one[known] - one[known].mean()) @ unit(other[known] - other[known].mean())))

@@ -54,7 +54,7 @@ def read_recording(files: Sequence[tuple[str, Path]]) -> Recording:
     start_s = min(each.stream.times_s[0] for each in found)
     span_s = max(each.stream.times_s[-1] for each in found) - start_s
     step_s = max(min(sampling_step_s(each.stream.times_s) for each in found), 1 / HIGHEST_RATE_HZ)
-    times_s = step_s * np.arange(round(span_s / step_s) + 1)
+    times_s = step_s * np.arange(max(round(span_s / step_s), 1) + 1)
     samples = (resampled(times_s, it.times_s - start_s, it.samples).astype(np.float32) for *_, it in found)
     return Recording([*sensors.values()], times_s, dict(zip(sensors, samples, strict=True)), float(start_s))
 
