@@ -59,7 +59,7 @@ def imu_angles(recording: Recording, assignment: Mapping[str, str | None] = Mapp
     if not angles:
         raise AnalysisError(_refusal(sensors, left_out))
     in_order = {name: angles[name].astype(np.float32) for name in ANGLES if name in angles}
-    return ImuAngles(recording.times_s, in_order, notes, left_out, recording.start_s)
+    return ImuAngles(recording.times_s, in_order, notes, left_out)
 
 
 def assigned(sensors: list[Sensor], assignment: Mapping[str, str | None]) -> list[Sensor]:

@@ -17,14 +17,13 @@ class ImuAngles:
     angles_deg: dict[str, Floats]  # (T,) by name in `ANGLES`, NaN where unknown
     notes: dict[str, str]  # for each angle: from which sensors, and how calibrated
     left_out: dict[str, str] = field(default_factory=dict)  # why an angle with some of its sensors is missing
-    start_s: float = 0.0  # what the sensors' own clock showed at time 0
 
     def at(self, name: str, times_s: Floats) -> Floats:
         """NaN outside the recording and in its dropouts."""
         return np.interp(times_s, self.times_s, self.angles_deg[name], left=np.nan, right=np.nan)
 
     def save(self, path: Path) -> None:
-        texts = {"notes": self.notes, "left_out": self.left_out, "start_s": self.start_s}
+        texts = {"notes": self.notes, "left_out": self.left_out}
         save_arrays(path, texts, self.times_s, self.angles_deg)
 
     @classmethod
