@@ -90,7 +90,7 @@ def test_curves_values_and_arcs_follow_the_playhead_and_mark_what_was_not_seen(v
     visitor.page.keyboard.press("g")
     assert visitor.inked_box("arcs") is None
 
-    visitor.page.get_by_text("Speed", exact=True).click()
+    visitor.part("joints").get_by_text("Speed").click()
     expect(visitor.part("angleLane")).to_have_text("Knee speed Left 30°/s Right 15°/s")
     visitor.page.keyboard.press("Shift+J")
     expect(visitor.part("angleLane")).to_have_text("Trunk lean speed 0°/s")
@@ -104,7 +104,7 @@ def test_the_table_is_of_the_whole_or_of_what_is_in_view_and_the_angles_can_be_s
     expect(knee.locator(".clear")).to_contain_text("Left range 30° larger")
     for _ in range(2):
         visitor.button("Zoom the timeline in").click()
-    visitor.page.get_by_text("In view").click()
+    visitor.part("inView").click()
     expect(knee).to_contain_text("Ranges 5° apart, within the error")
     expect(knee.locator(".clear")).to_have_count(0)
     with visitor.page.expect_download() as saved:
@@ -129,11 +129,11 @@ def test_the_3d_skeleton_turns_by_button_mouse_keys_and_finger(visit, server, co
     def drag():
         mouse.move(x, y), mouse.down(), mouse.move(x + 40, y + 20), mouse.up()
 
-    buttons = [visitor.button(name).click for name in ("Side", "Front", "Top")]
+    buttons = [visitor.button(f"{name} view").click for name in ("Side", "Front", "Top")]
     for turn in swipe, drag, lambda: model.press("ArrowRight"), *buttons:
         turn()
         pictures.append(wait_until(lambda: (now := picture(visitor, "modelCanvas")) not in pictures and now, "a turn"))
-    visitor.button("Camera").click()
+    visitor.button("Camera view").click()
     assert picture(visitor, "modelCanvas") == pictures[3], "The camera stands at this body's side."
     expect(visitor.part("frame")).to_have_text("Frame 1")
     assert visitor.page.evaluate("document.documentElement.scrollWidth") == 390

@@ -106,7 +106,7 @@ def test_the_skeleton_stays_on_a_portrait_picture_when_resized_and_in_full_scree
 
 
 def test_lost_frames_have_no_skeleton_and_say_so(report):
-    visitor = report()
+    visitor = report(viewport={"width": 900, "height": 800})
     expect(visitor.page.locator(".barlayer").get_by_text("Lost")).to_be_visible()
     press(visitor, "ArrowRight", times=drawn_clip.LOST_FRAMES.start - 1)
     for lost in [False, *[True] * len(drawn_clip.LOST_FRAMES), False]:

@@ -32,7 +32,7 @@ def frames(body: Body, track: PoseTrack, *, start_s: float, end_s: float) -> dic
         "bones": BONES,
         "times_s": rounded(body.times_s[rows], 5),
         "points_m": _points(body.points_m[rows], 3),
-        "points_in_picture": _points(track.points_px[rows] / track.size_px, 4),
+        "points_in_picture": _points(track.steady.points_px[rows] / track.size_px, 4),
         "inferred_points": [np.flatnonzero(frame).tolist() for frame in body.inferred_points[rows]],
         "angles_deg": _by_angle(body.angles_deg[rows], 1),
         "angular_speeds_deg_s": _by_angle(body.speeds_deg_s[rows], 0),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.http import HttpResponse, StreamingHttpResponse
 from drf_spectacular.types import OpenApiTypes
@@ -33,6 +34,10 @@ def _result(video: Video) -> Iterator[Result]:
 def _jumps_response(video: Video) -> Response:
     with _result(video) as result:
         return Response(results.correctable_part(result))
+
+
+def _numbers_response(request: Request, numbers: dict[str, Any]) -> HttpResponse:
+    return gzipped_response(request, results.pack(numbers, level=1), "application/json")
 
 
 class VideoViewSet(mixins.RetrieveModelMixin, mixins.DestroyModelMixin, ScopedViewSet):
@@ -104,11 +109,11 @@ class VideoViewSet(mixins.RetrieveModelMixin, mixins.DestroyModelMixin, ScopedVi
 
     @extend_schema(parameters=[serializers.PoseWindowSerializer], responses=OpenApiTypes.OBJECT)
     @action(detail=True)
-    def pose(self, request: Request, pk: str) -> Response:
+    def pose(self, request: Request, pk: str) -> HttpResponse:
         """The skeleton in each frame of a stretch of at most 30 seconds."""
         with _result(self.get_object()) as result:
             window = self.checked(serializers.PoseWindowSerializer, request.query_params)
-            return Response(results.load_track(result.track_path).overlay(window["start_s"], window["end_s"]))
+            return _numbers_response(request, results.load_track(result.track_path).overlay(**window))
 
     @extend_schema(parameters=[serializers.PoseWindowSerializer], responses=OpenApiTypes.OBJECT)
     @action(detail=True)
@@ -117,15 +122,15 @@ class VideoViewSet(mixins.RetrieveModelMixin, mixins.DestroyModelMixin, ScopedVi
         with _result(self.get_object()) as result:
             window = self.checked(serializers.PoseWindowSerializer, request.query_params)
             frames = angles.frames(results.body_of(result), results.load_track(result.track_path), **window)
-            return gzipped_response(request, results.pack(frames, level=1), "application/json")
+            return _numbers_response(request, frames)
 
     @extend_schema(parameters=[serializers.ChartSerializer], responses=OpenApiTypes.OBJECT)
     @action(detail=True)
-    def angles(self, request: Request, pk: str) -> Response:
+    def angles(self, request: Request, pk: str) -> HttpResponse:
         """The angles of any stretch, thinned for a chart, with their ranges and left-right differences."""
         with _result(self.get_object()) as result:
             wanted = self.checked(serializers.ChartSerializer, request.query_params)
-            return Response(angles.chart(results.body_of(result), **wanted))
+            return _numbers_response(request, angles.chart(results.body_of(result), **wanted))
 
     @extend_schema(parameters=[serializers.ExportSerializer], responses={(200, "text/*"): OpenApiTypes.STR})
     @action(detail=True)

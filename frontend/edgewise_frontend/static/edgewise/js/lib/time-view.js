@@ -101,7 +101,7 @@ export class TimeView extends EventTarget {
       if (this.dragging) this.player.pauseAt(this.timeAt(event));
     });
     track.addEventListener("pointerup", (event) => {
-      if (this.#pressed_px !== null && !this.dragging) this.tap(this.timeAt(event));
+      if (this.#pressed_px !== null && !this.dragging) this.tap(this.timeAt(event), event);
     });
     track.addEventListener("lostpointercapture", (event) => {
       if (event.target !== track) return;

@@ -31,6 +31,6 @@ export function angleLane(angles, height_px) {
   const low = Math.min(0, ...values);
   const span = Math.max(low + leastSpan, ...values) - low;
   const range = [low - 0.06 * span, low + (span * height_px) / (height_px - LABEL_PX)];
-  const ticks = { ticksuffix, side: "right", ticklabelposition: "inside top", nticks: Math.round(height_px / 28) };
+  const ticks = { ticksuffix, side: "right", ticklabelposition: "inside top", nticks: Math.round(height_px / 20) };
   return { traces: lines, axis: { range, ...ticks, gridcolor: GRID, zerolinecolor: "#55647a" } };
 }

@@ -8,7 +8,7 @@ import { valueText } from "./body-frame.js";
 const WELL_SEEN = 0.9;
 
 /** Left against right in words. It is `clear` if it exceeds the two sides' errors together. */
-export function difference({ range_deg, mean_deg }, left, right) {
+function difference({ range_deg, mean_deg }, left, right) {
   const side = (value) => (value > 0 ? "left" : "right");
   const phrases = [
     [range_deg, `${side(range_deg)} range ${degrees(Math.abs(range_deg))} larger`],
@@ -21,13 +21,18 @@ export function difference({ range_deg, mean_deg }, left, right) {
   return { text: `Ranges ${degrees(Math.abs(range_deg))} apart${known ? ", within the error" : ""}`, clear: false };
 }
 
+function showFigure(element, text) {
+  say(element, text);
+  element.classList.toggle("words", !text.endsWith("°"));
+}
+
 function showExtremes(row, extremes) {
   const { min_deg, max_deg, range_deg = null, peak_speed_deg_s = null, error_deg = null, seen_share } = extremes ?? {};
-  row.range.textContent = extremes ? degrees(range_deg) : "not seen";
+  showFigure(row.range, extremes ? degrees(range_deg) : "not seen");
   say(row.ends, extremes && `${degrees(min_deg, "")} to ${degrees(max_deg)}`);
   say(row.peak, extremes && degrees(peak_speed_deg_s, "°/s"));
   // Rounded up, so that it never looks smaller than it is.
-  say(row.error, extremes && (error_deg === null ? "unknown" : `± ${degrees(Math.ceil(error_deg))}`));
+  showFigure(row.error, error_deg === null ? "unknown" : `± ${degrees(Math.ceil(error_deg))}`);
   say(row.seen, seen_share < WELL_SEEN && `seen ${percent(seen_share)}`);
 }
 
@@ -59,7 +64,7 @@ export class AngleTable {
   }
 
   showFrame(frame) {
-    for (const [angle, { now }] of this.#rows) say(now, frame ? valueText(frame, angle) : "…");
+    for (const [angle, { now }] of this.#rows) showFigure(now, frame ? valueText(frame, angle) : "…");
   }
 
   showSummary({ angle_summary, left_right }) {

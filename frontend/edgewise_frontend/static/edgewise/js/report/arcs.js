@@ -89,7 +89,8 @@ export function drawArcs(canvas, frame, angles) {
     if (!arc) return [];
     const side = sideOf(angle);
     const radius = clamp(0.5 * arc.limb_px, 12 * devicePixelRatio, 60 * devicePixelRatio);
-    const text = `${{ left: "L", right: "R", centre: "Trunk" }[side]} ${valueText(frame, angle)}`;
+    const name = { left: "L", right: "R" }[side]?.concat(angles.length > 2 ? ` ${jointOf(angle)}` : "") ?? "Trunk";
+    const text = `${name} ${valueText(frame, angle)}`;
     const inferred = frames.inferred_angles[angle][row];
     return { ...arc, radius, text, inferred, joint: jointOf(angle), colour: COLOURS[side] };
   });

@@ -26,7 +26,7 @@ const TILE_M = 0.25;
 const HEAD_M = 0.1;
 
 /** A point in metres as [right, up, away] for a viewer who has gone round by `yaw` and looks down by `pitch`. */
-export function turned([x, y, z], yaw, pitch) {
+function turned([x, y, z], yaw, pitch) {
   const ahead = y * Math.cos(yaw) - x * Math.sin(yaw);
   const [cos, sin] = [Math.cos(pitch), Math.sin(pitch)];
   return [x * Math.cos(yaw) + y * Math.sin(yaw), z * cos + ahead * sin, ahead * cos - z * sin];

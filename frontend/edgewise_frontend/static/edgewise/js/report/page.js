@@ -93,9 +93,7 @@ function showPicture() {
   const waiting = isBusy(video) ? "The video is being prepared. It will appear here." : "There is no video to play.";
   say(parts.noPicture, !video.playback_url && waiting);
   parts.transport.inert = !video.playback_url;
-  // Without a start time, Safari on an iPad shows no picture until it is played.
-  const src = `${video.playback_url}#t=0.001`;
-  if (video.playback_url && parts.video.getAttribute("src") !== src) parts.video.src = src;
+  if (video.playback_url) player.load(video.playback_url);
 }
 
 function show(latest) {

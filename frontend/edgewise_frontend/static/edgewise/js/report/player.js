@@ -29,6 +29,13 @@ export class Player extends EventTarget {
     return this.video.duration || (this.times_s.at(-1) ?? 0);
   }
 
+  /** Does nothing for the address that it already has. */
+  load(url) {
+    // Without a start time, Safari on an iPad shows no picture until it is played.
+    const src = `${url}#t=0.001`;
+    if (this.video.getAttribute("src") !== src) this.video.src = src;
+  }
+
   setTimes(times_s) {
     this.times_s = times_s;
     emit(this, "times");

@@ -69,8 +69,10 @@ export class Timeline extends TimeView {
     loopBand.style.width = `${this.x(loop.end_s) - this.x(loop.start_s)}px`;
   }
 
-  /** A tap on a jump or a spin loops it. */
-  tap(time_s) {
+  /** A tap on a jump or a spin loops it, but one on the angles always goes to that frame. */
+  tap(time_s, { clientY }) {
+    const { angleLane } = this.parts;
+    if (angleLane.offsetHeight && clientY >= angleLane.getBoundingClientRect().top) return super.tap(time_s);
     const beside_s = ([from_s, to_s]) => Math.max(from_s - time_s, time_s - to_s, 0);
     const distance_s = ({ core_s }) => Math.min(...core_s.map(beside_s));
     const near = this.#elements.filter((element) => distance_s(element) * this.view.px_per_s <= REACH_PX);
