@@ -61,9 +61,7 @@ function ask() {
 
 async function loadPicture() {
   parts.stage.hidden = parts.transport.hidden = !video.playback_url;
-  // Without a start time, Safari on an iPad shows no picture until it is played.
-  const address = `${video.playback_url}#t=0.001`;
-  if (video.playback_url && parts.video.getAttribute("src") !== address) parts.video.src = address;
+  if (video.playback_url) player.load(video.playback_url);
   if (video.result_id === resultId) return;
   resultId = video.result_id;
   player.setTimes((await persistently(() => api("GET", `${url}result/?angles=false`))).times_s);
