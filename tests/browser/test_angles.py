@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -151,7 +152,7 @@ def test_a_sport_is_chosen_at_upload_remembered_and_changed_in_place(visitor, co
     page.get_by_role("link", name="Open report").click()
     visitor.wait_for_report()
     visitor.button("Keys").click()
-    assert not {"jump", "spin", "landing"} & set(page.locator("body").inner_text().lower().replace("s ", " ").split())
+    assert re.findall("jump|spin|landing", page.locator("body").inner_text().lower()) == []
     visitor.button("Close").click()
 
     analyse_as(SKATING)

@@ -1,4 +1,4 @@
-// What a route has for each frame, fetched in short windows around the playhead, so that a video's length costs nothing.
+// A route's frames, fetched in short windows around the playhead, so that a video's length costs nothing.
 
 import { api, persistently } from "../lib/api.js";
 import { nearestIndex } from "../lib/numbers.js";

@@ -21,8 +21,8 @@ async function uploadFiles(files) {
   say(parts.notice, !valid && `Fill in the form above, and this starts: ${names}`);
   if (!valid) return;
   const { athlete, sport, capture_fps } = form.elements;
-  const fields = { session, athlete: athlete.value, sport: sport.value, capture_fps: capture_fps.valueAsNumber || null };
-  for (const file of held.splice(0)) await uploadFile(file, fields);
+  const chosen = { athlete: athlete.value, sport: sport.value, capture_fps: capture_fps.valueAsNumber || null };
+  for (const file of held.splice(0)) await uploadFile(file, { session, ...chosen });
 }
 
 async function uploadFile(file, fields) {
