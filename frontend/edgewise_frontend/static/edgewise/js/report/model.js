@@ -23,7 +23,7 @@ const ROOM_M = { width: 1.6, height: 2.3 };
 const CENTRE_M = 1;
 const GROUND_M = 0.75;
 const TILE_M = 0.25;
-const HEAD_M = 0.1;
+const HEAD_M = 0.09;
 
 /** A point in metres as [right, up, away] for a viewer who has gone round by `yaw` and looks down by `pitch`. */
 function turned([x, y, z], yaw, pitch) {
@@ -44,9 +44,9 @@ function groundLines(centre) {
   return lines;
 }
 
-/** With a stroke for the nose, which tells the front from the back. */
+/** About the nose, which is the head's only point. */
 function drawHead(context, find, radius, width) {
-  const [neck, head, nose] = ["shoulder", "ear", "nose"].map(find);
+  const [neck, head] = ["shoulder", "nose"].map(find);
   if (!neck || !head) return;
   drawLine(context, [neck, head], COLOURS.centre, width);
   context.beginPath();
@@ -54,7 +54,6 @@ function drawHead(context, find, radius, width) {
   context.fillStyle = "#2a384c";
   context.fill();
   stroke(context, COLOURS.centre, width / 2);
-  if (nose) drawLine(context, [head, nose], COLOURS.centre, width / 2);
 }
 
 export class Model {
