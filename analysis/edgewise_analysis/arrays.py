@@ -38,6 +38,10 @@ def unit(vectors: Floats) -> Floats:
         return vectors / np.sqrt(np.vecdot(vectors, vectors))[..., None]
 
 
+def rows_between(times_s: Floats, start_s: float, end_s: float) -> slice:
+    return slice(np.searchsorted(times_s, start_s), np.searchsorted(times_s, end_s, "right"))
+
+
 def usual_step(times_s: Floats) -> float:
     return float(np.median(np.diff(times_s))) if len(times_s) > 1 else 0.0
 

@@ -1,11 +1,12 @@
 """A video's way to its result. The command and the worker both call these two steps."""
 
+import math
 from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import version
 from typing import Any, NamedTuple
 
-from edgewise_analysis.arrays import rounded, stretches_s
+from edgewise_analysis.arrays import rounded, rows_between, stretches_s
 from edgewise_analysis.body.kinematics import Body
 from edgewise_analysis.folders import model_folder
 from edgewise_analysis.lifting.body import body_of
@@ -52,7 +53,12 @@ def measure(video: VideoInfo, track: PoseTrack, *, sport: str, capture_fps: floa
     """The quick step. `capture_fps` is the user's word on slow motion, and wins over the file's tag."""
     analyser = analyser_for(sport)
     slow_factor = video.slow_factor if capture_fps is None else video.slow_factor_at(capture_fps)
+    of_sport = {"jumps": [], "segments": [], "slowed": []} | analyser.measure(
+        track, slow_factor, rate_given=capture_fps is not None
+    )
     body = body_of(track, slow_factor)
+    for stretch in of_sport["slowed"]:
+        body.speeds_deg_s[rows_between(body.times_s, stretch["start_s"], stretch["end_s"])] = math.nan
     result = {
         "format": RESULT_FORMAT,
         "sport": sport,
@@ -68,9 +74,7 @@ def measure(video: VideoInfo, track: PoseTrack, *, sport: str, capture_fps: floa
         "times_s": rounded(track.times_s, 5),
         **body.curves(),
         **body.summary(),
-        "jumps": [],
-        "segments": [],
-        **analyser.measure(track, slow_factor, rate_given=capture_fps is not None),
+        **of_sport,
         "lost": stretches_s(track.times_s, ~track.found),
         "versions": {
             "edgewise": version("edgewise"),

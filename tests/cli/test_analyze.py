@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from edgewise.cli.main import main
+from edgewise_analysis.body.angles import ANGLES
 
 TWO_FRAMES_S = 2 / 30
 
@@ -33,12 +34,10 @@ def original(single_axel, tmp_path_factory):
 def test_a_result_has_the_documented_format(original):
     assert original["format"] == 1
     assert len(original["times_s"]) == 107
-    assert {name: len(values) for name, values in original["angles_deg"].items()} == dict.fromkeys(
-        ["left_knee", "right_knee", "left_elbow", "right_elbow"], 107
-    )
+    assert {name: len(values) for name, values in original["angles_deg"].items()} == dict.fromkeys(ANGLES, 107)
     assert flight_s(original) == pytest.approx([65 / 30, 80 / 30], abs=0.1)
     assert [segment["label"] for segment in original["segments"]] == ["entry", "jump", "landing"]
-    assert set(original["versions"]) == {"edgewise", "pose", "timeline"}
+    assert set(original["versions"]) == {"edgewise", "pose", "lifting", "timeline"}
 
 
 def test_the_same_clip_saved_otherwise_gives_the_same_jump(video_variants, original, tmp_path):
@@ -60,7 +59,10 @@ def test_slow_motion_has_the_jump_later_with_the_same_air_time(video_variants, o
 
 def test_slow_motion_with_no_tag_has_no_air_time_until_the_rate_is_given(shared_data, tmp_path, capsys):
     clip = shared_data / "skating/typed/slowed_double_axel.mp4"
-    assert [jump["air_time_s"] for jump in result_of(tmp_path, clip)["jumps"]] == [None]
+    untimed = result_of(tmp_path, clip)
+    assert [jump["air_time_s"] for jump in untimed["jumps"]] == [None]
+    assert untimed["angle_summary"]["left_knee"]["range_deg"] > 30
+    assert set(untimed["angular_speeds_deg_s"]["left_knee"]) == {None}
     assert "--capture-fps" in capsys.readouterr().out
     (jump,) = result_of(tmp_path, clip, "--capture-fps", 31.25)["jumps"]
     assert 0.4 < jump["air_time_s"] < 0.7
@@ -135,4 +137,4 @@ def test_a_folder_that_cannot_be_written_is_refused_first(tmp_path, capsys):
 def test_a_result_never_replaces_its_own_video(tmp_path, capsys):
     (tmp_path / "clip.json").write_bytes(b"video")
     assert analyze(tmp_path, tmp_path / "clip.json") == 1
-    assert "the file itself" in capsys.readouterr().err
+    assert "would overwrite the input" in capsys.readouterr().err

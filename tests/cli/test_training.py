@@ -3,6 +3,7 @@ import re
 import pytest
 
 from edgewise.cli.main import main
+from edgewise_analysis.lifting.evaluation import unseen as unseen_people
 from edgewise_analysis.skating.evaluation import unseen
 
 
@@ -17,10 +18,21 @@ def test_a_short_training_learns_jumps_of_a_skater_it_never_saw(shared_data, tmp
     assert int(re.search(r"Direction right +(\d+)", printed)[1]) > 150
 
 
-@pytest.mark.parametrize("command", [["train", "--out", "unused"], ["evaluate"]])
+def test_a_short_training_lifts_unseen_people_better_than_the_picture_shows(shared_data, tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(unseen_people, "VIEWS", 12)
+    folders = ["--data", str(shared_data), "--work", str(tmp_path / "work")]
+    assert main(["train", *folders, "--out", str(tmp_path), "--model", "lifting", "--length", "0.012"]) == 0
+    assert main(["evaluate", *folders, "--weights", str(tmp_path), "--part", "lifting"]) == 0
+    lifted, flat = re.search(r"rink camera +([\d.]+).*\n.*2D angles +([\d.]+)", capsys.readouterr().out).groups()
+    assert float(lifted) < float(flat)
+
+
+@pytest.mark.parametrize(
+    "command", [["train", "--out", "unused"], ["evaluate"], ["train", "--out", "unused", "--model", "lifting"]]
+)
 def test_a_missing_data_set_is_named(tmp_path, capsys, command):
     assert main([*command, "--data", str(tmp_path), "--work", str(tmp_path)]) == 1
-    assert f"{tmp_path}/skating/" in capsys.readouterr().err
+    assert re.search(rf"{tmp_path}/(skating|mocap)/", capsys.readouterr().err)
 
 
 def test_a_folder_with_no_weights_is_named(tmp_path, capsys):

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from edgewise_analysis.arrays import Floats, Mask, rounded, stretches_s
+from edgewise_analysis.arrays import Floats, Mask, rounded, rows_between, stretches_s
 from edgewise_analysis.body.angles import ANGLES, PAIRED, SIDES
 
 
@@ -41,7 +41,7 @@ class Body:
 
     def summary(self, start_s: float = -np.inf, end_s: float = np.inf) -> dict[str, Any]:
         """Of the frames between the two times in which each angle was seen. Inferred values set no record."""
-        rows = slice(np.searchsorted(self.times_s, start_s), np.searchsorted(self.times_s, end_s, "right"))
+        rows = rows_between(self.times_s, start_s, end_s)
         seen = np.where(self.inferred_angles[rows], np.nan, self.angles_deg[rows]).T
         columns = zip(ANGLES, seen, self.speeds_deg_s[rows].T, self.errors_deg[rows].T, strict=True)
         return {

@@ -81,7 +81,7 @@ def film(points_m: Floats, fps: float, rng: np.random.Generator) -> Filmed:
 
 def rink_camera(hips_m: Floats, fps: float, rng: np.random.Generator) -> Camera:
     """At a random place at the boards or in the stands, panning after the athlete with an unsteady hand."""
-    place_m = _place(hips_m, (3, 30), rng)
+    place_m = _place(hips_m, (3, 30), 0.5, rng)
     aim_m = gaussian_filter1d(hips_m, fps * rng.uniform(0.1, 0.5), axis=0, mode="nearest") - place_m
     zoom = float(np.hypot(*aim_m.T[:2]).min()) / BODY_M * rng.uniform(0.15, 0.7)
     pan_rad, tilt_rad = _bearings_rad(aim_m) + _shake(len(hips_m), fps, rng) / zoom
@@ -90,7 +90,7 @@ def rink_camera(hips_m: Floats, fps: float, rng: np.random.Generator) -> Camera:
 
 def gym_camera(hips_m: Floats, fps: float, rng: np.random.Generator) -> Camera:
     """A few steps away, upright or on its side, and still if it can hold the whole movement."""
-    place_m = _place(hips_m, (1.8, 7), rng)
+    place_m = _place(hips_m, (1.8, 7), 0.6, rng)
     aspect, distance_m = rng.choice([9 / 16, 16 / 9]), float(np.linalg.norm(hips_m - place_m, axis=1).min())
     phone_zoom = rng.uniform(0.65, 0.95) * max(aspect, 1) * rng.choice([1, 1.5], p=[0.8, 0.2])
     zoom = min(phone_zoom, distance_m / BODY_M * rng.uniform(0.7, 0.95))
@@ -106,7 +106,7 @@ def gym_camera(hips_m: Floats, fps: float, rng: np.random.Generator) -> Camera:
     bearings = bearings + spare_rad * rng.uniform(-0.7, 0.7, (2, 1))
     if not still or rng.random() < 0.3:
         bearings += _shake(len(hips_m), fps, rng) / zoom
-    roll_rad = rng.normal(0, rng.choice([0.025, 0.2], p=[0.9, 0.1]))
+    roll_rad = rng.normal(0, rng.choice([0.025, 0.22], p=[0.85, 0.15]))
     return Camera(place_m, bearings[0], bearings[1], roll_rad, zoom, aspect)
 
 
@@ -121,12 +121,12 @@ def _shake(frames: int, fps: float, rng: np.random.Generator) -> Floats:
     return drift(rng, (frames, 2), fps * rng.uniform(0.1, 0.6)).T * rng.uniform(0, 0.02)
 
 
-def _place(hips_m: Floats, distances_m: tuple[float, float], rng: np.random.Generator) -> Floats:
+def _place(hips_m: Floats, distances_m: tuple[float, float], steepest: float, rng: np.random.Generator) -> Floats:
     bearing, distance_m = rng.uniform(0, 2 * np.pi), np.exp(rng.uniform(*np.log(distances_m)))
     direction, centre_m = np.array([np.cos(bearing), np.sin(bearing)]), hips_m[:, :2].mean(axis=0)
     while (
         np.linalg.norm(hips_m[:, :2] - centre_m - direction * distance_m, axis=1).min() < NEAREST_SHARE * distances_m[0]
     ):
         distance_m *= 1.3
-    height_m = rng.uniform(0.6, 2.0) + (rng.random() < 0.3) * rng.uniform(0, 0.5) * distance_m
+    height_m = rng.uniform(0.6, 2.0) + (rng.random() < 0.3) * rng.uniform(0, steepest) * distance_m
     return np.append(centre_m + direction * distance_m, height_m).astype(np.float32)

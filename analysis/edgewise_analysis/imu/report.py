@@ -14,19 +14,24 @@ from edgewise_analysis.imu.comparison import compare
 from edgewise_analysis.imu.reading import read_recording
 
 
-def imu_report(files: Sequence[Path], assignment: Mapping[str, str | None], body: Body | None) -> dict[str, Any]:
-    """With a body, the angles are given at its frames, and only if the two match."""
-    recording = read_recording(_named([*dict.fromkeys(files)]))
-    imu = imu_angles(recording, assignment)
-    sensors = [asdict(sensor) for sensor in assigned(recording.sensors, assignment)]
-    report: dict[str, Any] = {"sensors": sensors, "notes": imu.notes, "left_out": imu.left_out}
-    if body is None:
-        angles = {name: rounded(degrees, 1) for name, degrees in imu.angles_deg.items()}
-        return report | {"times_s": rounded(imu.times_s, 4), "angles_deg": angles}
-    alignment = align(imu, body)
-    frames_s = alignment.imu_s(body.times_s, body.slow_factor)
-    angles = {name: rounded(imu.at(name, frames_s), 1) for name in imu.angles_deg if alignment.verdict == "matched"}
-    return report | {"alignment": asdict(alignment), "errors": compare(imu, body, alignment), "angles_deg": angles}
+class ImuReport:
+    def __init__(self, files: Sequence[Path], assignment: Mapping[str, str | None]) -> None:
+        recording = read_recording(_named([*dict.fromkeys(files)]))
+        self._imu = imu_angles(recording, assignment)
+        sensors = [asdict(sensor) for sensor in assigned(recording.sensors, assignment)]
+        self._about = {"sensors": sensors, "notes": self._imu.notes, "left_out": self._imu.left_out}
+
+    def alone(self) -> dict[str, Any]:
+        angles = {name: rounded(degrees, 1) for name, degrees in self._imu.angles_deg.items()}
+        return self._about | {"times_s": rounded(self._imu.times_s, 4), "angles_deg": angles}
+
+    def beside(self, body: Body) -> dict[str, Any]:
+        """The angles are given at the body's frames, and only if the two match."""
+        imu, alignment = self._imu, align(self._imu, body)
+        frames_s = alignment.imu_s(body.times_s, body.slow_factor)
+        angles = {name: rounded(imu.at(name, frames_s), 1) for name in imu.angles_deg if alignment.verdict == "matched"}
+        errors = compare(imu, body, alignment)
+        return self._about | {"alignment": asdict(alignment), "errors": errors, "angles_deg": angles}
 
 
 def _named(files: list[Path]) -> list[tuple[str, Path]]:

@@ -27,6 +27,7 @@ _LIMBS = {
 
 def body_of(track: PoseTrack, slow_factor: float, network: LiftingNetwork | None = None) -> Body:
     """By the shipped network unless another is given. A file's own 3D points are taken as they are."""
+    track = track.steady
     points_m = np.full((len(track.times_s), len(Joint), 3), np.nan, np.float32)
     angles_deg, speeds_deg_s, errors_deg = np.full((3, len(track.times_s), len(ANGLES)), np.nan, np.float32)
     for rows, shot in shots(track):

@@ -10,7 +10,7 @@ import torch
 from scipy import ndimage
 
 from edgewise_analysis.arrays import Floats, unit
-from edgewise_analysis.body.angles import MIRRORED_ANGLES, joint_angles_deg
+from edgewise_analysis.body.angles import MIRRORED_ANGLES
 from edgewise_analysis.body.motion import mirrored
 from edgewise_analysis.body.skeleton import HIPS, Joint, middle
 from edgewise_analysis.lifting.features import JOINTS, RATE_HZ, features
@@ -33,8 +33,8 @@ class Poses(NamedTuple):
 
 
 @cache
-def shipped_network() -> LiftingNetwork:
-    return load_network(WEIGHTS, LiftingNetwork, Design)
+def network_from(weights: Path) -> LiftingNetwork:
+    return load_network(weights, LiftingNetwork, Design)
 
 
 @cache
@@ -72,19 +72,15 @@ def lift(shot: PoseTrack, slow_factor: float, network: LiftingNetwork | None = N
         for first in range(0, len(all_rows), PIECE_STEPS):
             start = max(first - MARGIN_STEPS, 0)
             steps_s = times_s[all_rows[start : first + PIECE_STEPS + MARGIN_STEPS]]
-            said = _said(network or shipped_network(), shot.between(steps_s[0] - 1, steps_s[-1] + 1), steps_s)
+            said = _said(network or network_from(WEIGHTS), shot.between(steps_s[0] - 1, steps_s[-1] + 1), steps_s)
             rows = all_rows[first : first + PIECE_STEPS]
             points_m[rows], up[rows], errors_deg[rows] = (each[first - start :][: len(rows)] for each in said)
     up = ndimage.gaussian_filter1d(up, STEADY_UP_S * RATE_HZ * hands, axis=0, mode="nearest")
-    return Poses(times_s, _upright(points_m, up), errors_deg)
+    return Poses(times_s, upright(points_m, up), errors_deg)
 
 
-def angles_on_sight_axes(points_m: Floats, up: Floats) -> Floats:
-    """(steps, angles) of the network's points (steps, JOINTS, 3) and its vertical."""
-    return joint_angles_deg(_upright(points_m, up))
-
-
-def _upright(points_m: Floats, up: Floats) -> Floats:
+def upright(points_m: Floats, up: Floats) -> Floats:
+    """The network's points (steps, JOINTS, 3) and its vertical, to `Poses.points_m`."""
     up = unit(up)
     right = unit(np.cross([0, 0, 1], up).astype(np.float32))
     result = _with_all_joints(points_m @ np.stack([right, np.cross(up, right), up], axis=-1))

@@ -44,9 +44,8 @@ class LiftingNetwork(nn.Module):
         hidden = self.late(hidden + self._context(hidden, steps[..., FOUND, None]))
         with torch.autocast("cpu", enabled=False):
             points, up, errors = (0.1 * self.exit(hidden.float())).split([3 * len(JOINTS), 3, len(ANGLES)], dim=-1)
-        flat = functional.pad(steps[..., : 2 * len(JOINTS)].unflatten(-1, (-1, 2)) / 3, (0, 1))
         up = functional.normalize(up - torch.tensor([0, 1, 0]), dim=-1)
-        return Lifted(flat + points.unflatten(-1, (-1, 3)), up, 8 * (3 * errors).clamp(-3, 3).exp())
+        return Lifted(points.unflatten(-1, (-1, 3)), up, 8 * (3 * errors).clamp(-3, 3).exp())
 
     def _context(self, hidden: Tensor, found: Tensor) -> Tensor:
         blocks = torch.cat([self.summary(hidden) * found, found], dim=-1).unflatten(1, (-1, BLOCK_STEPS)).mean(dim=2)

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from edgewise_analysis.arrays import Floats, Mask, usual_step
+from edgewise_analysis.arrays import Floats, Mask, rows_between, usual_step
 from edgewise_analysis.body.motion import mirrored
 from edgewise_analysis.body.skeleton import BONES, MIRRORED, Joint
+from edgewise_analysis.pose.sides import with_steady_sides
 
 MIN_VISIBILITY = 0.5
 BY_FRAME = ("times_s", "points_px", "visibility", "world_m", "confidence", "background_px")
@@ -41,7 +42,7 @@ class PoseTrack:
     times_s: Floats  # (T,) playback
     points_px: Floats  # (T, joints, 2) in the upright picture
     visibility: Floats  # (T, joints) 0..1
-    world_m: Floats  # (T, joints, 3) about the hips: right, down and away from the camera
+    world_m: Floats  # (T, joints, 3) right, down and away from the camera; an estimator's are about the hips
     confidence: Floats  # (T,) 0..1
     background_px: Floats  # (T, 2) how far the camera's movement has shifted the scene
     cuts_s: Floats  # (cuts,) where a new shot begins
@@ -57,6 +58,11 @@ class PoseTrack:
     def frame_s(self) -> float:
         """The usual time between two frames."""
         return usual_step(self.times_s)
+
+    @cached_property
+    def steady(self) -> "PoseTrack":
+        """With left and right mended. The skating networks do better on the track as it is."""
+        return self if self.depth == Depth.MEASURED else with_steady_sides(self)
 
     def in_picture(self) -> Mask:
         """(T, joints)"""
@@ -78,7 +84,7 @@ class PoseTrack:
 
     def between(self, start_s: float, end_s: float) -> "PoseTrack":
         """The frames from the one time to the other."""
-        return self.rows(slice(np.searchsorted(self.times_s, start_s), np.searchsorted(self.times_s, end_s, "right")))
+        return self.rows(rows_between(self.times_s, start_s, end_s))
 
     def every(self, frames: int) -> "PoseTrack":
         return self.rows(slice(None, None, frames))
@@ -92,7 +98,7 @@ class PoseTrack:
 
     def overlay(self, start_s: float, end_s: float) -> dict[str, Any]:
         """The skeleton as a page draws it: 0..1 of the picture, None for a lost frame or an unseen point."""
-        part = self.between(start_s, end_s)
+        part = self.steady.between(start_s, end_s)
         frames = (part.points_px.astype(float) / self.size_px).round(4).tolist()
         points = [
             [point if seen else None for point, seen in zip(frame, mask, strict=True)] if found else None

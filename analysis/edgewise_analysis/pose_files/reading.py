@@ -30,12 +30,6 @@ class Scene(NamedTuple):
     others: People | None = None  # everyone else in a file of 2D keypoints
 
 
-def read_pose_file(
-    path: Path, *, name: str | None = None, fps: float | None = None, hints: Sequence[AthleteHint] = ()
-) -> PoseTrack:
-    return read_scene(path, name=name, fps=fps, hints=hints).track
-
-
 def read_scene(
     path: Path, *, name: str | None = None, fps: float | None = None, hints: Sequence[AthleteHint] = ()
 ) -> Scene:

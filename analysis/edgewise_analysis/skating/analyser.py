@@ -18,6 +18,7 @@ from edgewise_analysis.skating.spins import spins_in
 from edgewise_analysis.skating.timeline import curves_of, read
 
 WEIGHTS = Path(__file__).with_name("weights")
+FILES = "without-*.safetensors"
 FLYING_ENTRY_S = 0.4
 
 
@@ -37,10 +38,14 @@ class SkatingAnalyser:
         slowed = [jump for jump in jumps if jump.slowed > 1]
         spins = [spin for spin in spins_in(reading, curves, track.cuts_s) if not any(_meet(j, spin, 0) for j in slowed)]
         jumps = [jump for jump in jumps if not any(_meet(jump, spin, FLYING_ENTRY_S * slow_factor) for spin in spins)]
-        for start_s, end_s in _slowed_stretches_s(jumps, track.cuts_s):
+        slowed_s = np.clip([*_slowed_stretches_s(jumps, track.cuts_s)], 0, track.times_s[-1] + track.frame_s).round(5)
+        for start_s, end_s in slowed_s:
             curves.forget(start_s, end_s)
         entries = [described(jump, curves, track, slow_factor) for jump in jumps]
-        return findings(entries, spins, curves, track, slow_factor)
+        stretches = [
+            {"start_s": start_s, "end_s": end_s} for start_s, end_s in dict.fromkeys(map(tuple, slowed_s.tolist()))
+        ]
+        return findings(entries, spins, curves, track, slow_factor) | {"slowed": stretches}
 
 
 def _meet(jump: Jump, spin: Entry, within_s: float) -> bool:
@@ -60,8 +65,8 @@ def _slowed_stretches_s(jumps: list[Jump], cuts_s: Floats) -> Iterator[tuple[flo
 
 
 def load_networks(folder: Path) -> list[TimelineNetwork]:
-    return [load_network(file, TimelineNetwork, Design) for file in sorted(folder.glob("*.safetensors"))]
+    return [load_network(file, TimelineNetwork, Design) for file in sorted(folder.glob(FILES))]
 
 
 def load() -> SkatingAnalyser:
-    return SkatingAnalyser(load_networks(WEIGHTS), version_of(WEIGHTS.glob("*.safetensors")))
+    return SkatingAnalyser(load_networks(WEIGHTS), version_of(WEIGHTS.glob(FILES)))

@@ -62,7 +62,7 @@ def _per_frame(points: Floats, world_m: Floats, background: Floats) -> Floats:
     size, facing = body_length(points), np.unwrap(facing_rad(world_m))
     centred = points[:, JOINTS] - middle(points, HIPS)[:, None]
     x, y = np.moveaxis(centred, -1, 0)
-    z = world_m[:, JOINTS, 2] * (size[:, None] / ESTIMATED_BODY_M)
+    z = (world_m[:, JOINTS, 2] - middle(world_m, HIPS)[:, 2:]) * (size[:, None] / ESTIMATED_BODY_M)
     cos, sin = np.cos(facing)[:, None], np.sin(facing)[:, None]
     torso = middle(points, HIPS + SHOULDERS)
     lowest = np.column_stack([points[:, joints, 1].max(axis=1) for joints in (pairs("ankle"), FEET)])

@@ -1,4 +1,4 @@
-"""`edgewise analyze`: videos to result files, with no server and no database."""
+"""`edgewise analyze`: videos and pose files to result files, with no server and no database."""
 
 import argparse
 import json
@@ -10,18 +10,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from edgewise.cli.arguments import Commands, number_between
+from edgewise.cli.imu import add_segment_option
 from edgewise_analysis.errors import AnalysisError, ModelsMissingError
+from edgewise_analysis.pose_files.kinds import RateNeededError, is_pose_file
 from edgewise_analysis.sports import SPORTS
 
 if TYPE_CHECKING:
-    from edgewise_analysis.pose.track import AthleteHint
+    from edgewise_analysis.imu.report import ImuReport
+    from edgewise_analysis.pose.track import AthleteHint, PoseTrack
     from edgewise_analysis.video import VideoInfo
 
 Spot = tuple[float, float, float]
 
 
 def register(commands: Commands) -> None:
-    parser = commands.add_parser("analyze", help="analyse videos and write one JSON result for each")
+    parser = commands.add_parser("analyze", help="analyse videos or pose files, and write one JSON result for each")
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
     parser.add_argument("--sport", choices=list(SPORTS), required=True)
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="gets DIR/<file stem>.json")
@@ -29,7 +32,8 @@ def register(commands: Commands) -> None:
         "--capture-fps",
         type=number_between(1, 100_000),
         metavar="N",
-        help="for slow motion, the frames a second that the camera recorded (default: the file's tag)",
+        help="for slow motion, the frames a second that the camera recorded (default: the file's tag); "
+        "for a pose file with no times, those of its video",
     )
     parser.add_argument(
         "--athlete",
@@ -39,6 +43,15 @@ def register(commands: Commands) -> None:
         metavar="SECONDS,X,Y",
         help="follow the person at this place and time: pixels from the top left, or both 0..1 of the picture",
     )
+    parser.add_argument(
+        "--imu",
+        nargs="+",
+        action="extend",
+        type=Path,
+        metavar="FILE",
+        help="one IMU recording to compare the angles with",
+    )
+    add_segment_option(parser)
     parser.set_defaults(run=run)
 
 
@@ -53,6 +66,7 @@ def spot(text: str) -> Spot:
 
 
 def run(args: argparse.Namespace) -> int:
+    imu = _imu(args)
     try:
         args.out.mkdir(parents=True, exist_ok=True)
         scratch = tempfile.TemporaryDirectory(prefix=".edgewise-", dir=args.out)
@@ -60,19 +74,33 @@ def run(args: argparse.Namespace) -> int:
         raise AnalysisError(f"Cannot write into the folder {args.out}: {error.strerror}.") from error
     written: dict[str, Path] = {}
     with scratch as folder:
-        succeeded = [_run_one(path, args, Path(folder) / "draft", written) for path in dict.fromkeys(args.files)]
+        succeeded = [_run_one(path, args, imu, Path(folder) / "draft", written) for path in dict.fromkeys(args.files)]
     return 0 if all(succeeded) else 1
 
 
-def _run_one(path: Path, args: argparse.Namespace, draft: Path, written: dict[str, Path]) -> bool:
+def _imu(args: argparse.Namespace) -> "ImuReport | None":
+    """Read first, so that a fault in it shows before the videos have taken their time."""
+    if not args.imu:
+        if args.segment:
+            raise AnalysisError("--segment places the sensors of --imu, which is not given.")
+        return None
+
+    from edgewise_analysis.imu.report import ImuReport
+
+    return ImuReport(args.imu, dict(args.segment))
+
+
+def _run_one(
+    path: Path, args: argparse.Namespace, imu: "ImuReport | None", draft: Path, written: dict[str, Path]
+) -> bool:
     target = args.out / f"{path.stem}.json"
     # Many file systems take names that differ only in case for one.
     key = target.name.casefold()
     try:
-        if key in written or target.resolve() == path.resolve():
-            other = f"that of {written[key]}" if key in written else "the file itself"
+        if key in written or target.resolve() in {each.resolve() for each in args.files}:
+            other = f"that of {written[key]}" if key in written else f"the input {target}"
             raise AnalysisError(f"Its result would overwrite {other}. Give it another name or --out.")
-        result = _analyse(path, args)
+        result = _analyse(path, args, imu)
         # By a rename, so that an interrupted run leaves an earlier result whole.
         draft.write_text(json.dumps(result, allow_nan=False), encoding="utf-8")
         draft.replace(target)
@@ -88,7 +116,19 @@ def _run_one(path: Path, args: argparse.Namespace, draft: Path, written: dict[st
     return True
 
 
-def _analyse(path: Path, args: argparse.Namespace) -> dict[str, Any]:
+def _analyse(path: Path, args: argparse.Namespace, imu: "ImuReport | None") -> dict[str, Any]:
+    of_poses = path.is_dir() or is_pose_file(path.name)
+    video, track = (_of_pose_file if of_poses else _of_video)(path, args)
+    if not track.found.any():
+        raise AnalysisError("Nobody was found in this video.")
+
+    from edgewise_analysis.pipeline import measure
+
+    result, body = measure(video, track, sport=args.sport, capture_fps=None if of_poses else args.capture_fps)
+    return result | {"imu": imu.beside(body)} if imu else result
+
+
+def _of_video(path: Path, args: argparse.Namespace) -> tuple["VideoInfo", "PoseTrack"]:
     from edgewise_analysis.video import probe
 
     video = probe(path)
@@ -96,7 +136,7 @@ def _analyse(path: Path, args: argparse.Namespace) -> dict[str, Any]:
 
     from tqdm import tqdm
 
-    from edgewise_analysis.pipeline import measure, track_athlete
+    from edgewise_analysis.pipeline import track_athlete
 
     with tqdm(
         total=1.0, bar_format="{desc} {percentage:3.0f}%|{bar}| {remaining} left", leave=False, disable=None
@@ -106,10 +146,23 @@ def _analyse(path: Path, args: argparse.Namespace) -> dict[str, Any]:
             bar.set_description(f"{path.name}: {stage}", refresh=False)
             bar.update(share - bar.n)
 
-        track = track_athlete(video, sport=args.sport, hints=hints, on_progress=show)
-    if not track.found.any():
-        raise AnalysisError("Nobody was found in this video.")
-    return measure(video, track, sport=args.sport, capture_fps=args.capture_fps).result
+        return video, track_athlete(video, sport=args.sport, hints=hints, on_progress=show)
+
+
+def _of_pose_file(path: Path, args: argparse.Namespace) -> tuple["VideoInfo", "PoseTrack"]:
+    from edgewise_analysis.pose_files.reading import info_of, read_scene
+
+    try:
+        track = read_scene(path, fps=args.capture_fps).track
+    except RateNeededError as error:
+        raise AnalysisError(f"{error} The option is --capture-fps.") from None
+    video = info_of(track, path)
+    if args.athlete:  # Only now is the size of the picture known, which a place in pixels needs.
+        track = read_scene(path, fps=args.capture_fps, hints=[_hint(each, video) for each in args.athlete]).track
+
+    from edgewise_analysis.pipeline import track_of_file
+
+    return video, track_of_file(track)
 
 
 def _hint(where: Spot, video: "VideoInfo") -> "AthleteHint":
@@ -128,10 +181,15 @@ def _hint(where: Spot, video: "VideoInfo") -> "AthleteHint":
 
 def _summary(result: dict[str, Any]) -> str:
     jumps = result["jumps"]
-    counts = {"jump": len(jumps), "spin": len(result.get("spins", []))}
-    parts = [f"{count} {name}{'s' * (count != 1)}" for name, count in counts.items() if count or name == "jump"]
+    if "spins" in result:
+        counts = {"jump": len(jumps), "spin": len(result["spins"])}
+        parts = [f"{count} {name}{'s' * (count != 1)}" for name, count in counts.items() if count or name == "jump"]
+    else:
+        parts = [f"{sum(map(bool, result['angle_summary'].values()))} of {len(result['angle_summary'])} angles seen"]
     if lost_s := sum(stretch["end_s"] - stretch["start_s"] for stretch in result["lost"]):
         parts.append(f"athlete lost for {lost_s:.2f} s")
     if any(jump["unknown_because"] == "slowed" for jump in jumps):
         parts.append("looks like slow motion: give --capture-fps")
+    if "imu" in result:
+        parts.append(f"IMU: {result['imu']['alignment']['message']}")
     return ", ".join(parts)

@@ -36,11 +36,11 @@ def placement(text: str) -> tuple[str, str | None]:
 
 
 def run(args: argparse.Namespace) -> int:
-    from edgewise_analysis.imu.report import imu_report
+    from edgewise_analysis.imu.report import ImuReport
 
     if args.out.resolve() in {path.resolve() for path in args.files}:
         raise AnalysisError(f"The result would overwrite {args.out}. Give another --out.")
-    report = imu_report(args.files, dict(args.segment), None)
+    report = ImuReport(args.files, dict(args.segment)).alone()
     try:
         args.out.parent.mkdir(parents=True, exist_ok=True)
         args.out.write_text(json.dumps({"format": 1, **report}, allow_nan=False), encoding="utf-8")

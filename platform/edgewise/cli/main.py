@@ -4,10 +4,10 @@ import argparse
 import sys
 from importlib.metadata import version
 
-from edgewise.cli import analyze, evaluate, serve, train
+from edgewise.cli import analyze, evaluate, imu, serve, train
 from edgewise_analysis.errors import AnalysisError
 
-COMMANDS = (serve, analyze, train, evaluate)
+COMMANDS = (serve, analyze, imu, train, evaluate)
 
 
 def main(argv: list[str] | None = None) -> int:

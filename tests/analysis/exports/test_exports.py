@@ -9,8 +9,7 @@ from edgewise_analysis.body.angles import ANGLES, joint_angles_deg
 from edgewise_analysis.body.kinematics import Body
 from edgewise_analysis.body.skeleton import Joint
 from edgewise_analysis.exports import EXPORTS
-from edgewise_analysis.pose_files.reading import read_pose_file
-from tests.analysis.pose_files.samples import angles_of, lunge
+from tests.analysis.pose_files.samples import angles_of, lunge, read_pose_file
 
 FRAMES = 1200  # more than one chunk
 

@@ -10,7 +10,7 @@ from edgewise_analysis.imu.alignment import align
 from edgewise_analysis.imu.comparison import Alignment, compare, judged, paired
 from edgewise_analysis.imu.curves import ImuAngles
 from edgewise_analysis.imu.exercise import exercise_deg, filmed
-from edgewise_analysis.imu.report import imu_report
+from edgewise_analysis.imu.report import ImuReport
 from tests.support.imu import recorded
 
 KNEES = ("left_knee", "right_knee")
@@ -120,7 +120,7 @@ def test_a_bias_stays_in_the_figures_unless_its_removal_is_asked_for():
 def test_the_report_goes_from_files_to_json(tmp_path):
     paths, truth = recorded(tmp_path, duration_s=14)
     body = video(truth, 1, 13)
-    report = json.loads(json.dumps(imu_report(paths, {}, body), allow_nan=False))
+    report = json.loads(json.dumps(ImuReport(paths, {}).beside(body), allow_nan=False))
     assert report["alignment"].keys() == asdict(Alignment("matched", "")).keys()
     assert report["alignment"]["offset_s"] == pytest.approx(1, abs=0.02)
     assert 2 < report["errors"]["left_knee"]["mae_deg"] < 5

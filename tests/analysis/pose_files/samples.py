@@ -10,6 +10,7 @@ from edgewise_analysis.body.angles import joint_angles_deg
 from edgewise_analysis.body.skeleton import Joint
 from edgewise_analysis.learning.bodies import grounded
 from edgewise_analysis.learning.puppet import Limb, Stance, posed
+from edgewise_analysis.pose_files.reading import read_scene
 
 COCO = [
     "nose",
@@ -117,3 +118,7 @@ def z_up(track):
 
 def angles_of(track):
     return joint_angles_deg(z_up(track))
+
+
+def read_pose_file(path, **options):
+    return read_scene(path, **options).track

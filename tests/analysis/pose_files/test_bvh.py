@@ -8,8 +8,7 @@ from edgewise_analysis.body.angles import ANGLES, joint_angles_deg
 from edgewise_analysis.body.skeleton import Joint, body_length
 from edgewise_analysis.errors import AnalysisError
 from edgewise_analysis.pose_files.bvh import read_bvh
-from edgewise_analysis.pose_files.reading import read_pose_file
-from tests.analysis.pose_files.samples import angles_of
+from tests.analysis.pose_files.samples import angles_of, read_pose_file
 
 # The joint above the hip, hip, knee and ankle; the collar bone, shoulder, elbow and wrist.
 RIGS = {

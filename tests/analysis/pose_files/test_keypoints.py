@@ -10,8 +10,16 @@ from edgewise_analysis.body.skeleton import MAIN_JOINTS, Joint, pairs
 from edgewise_analysis.errors import AnalysisError, NobodyThereError
 from edgewise_analysis.pose.track import AthleteHint, Depth
 from edgewise_analysis.pose_files.kinds import RateNeededError, has_times, is_pose_file
-from edgewise_analysis.pose_files.reading import info_of, read_pose_file, read_scene
-from tests.analysis.pose_files.samples import LAYOUTS, keypoints, lunge, openpose_frame, pictured, write_json
+from edgewise_analysis.pose_files.reading import info_of, read_scene
+from tests.analysis.pose_files.samples import (
+    LAYOUTS,
+    keypoints,
+    lunge,
+    openpose_frame,
+    pictured,
+    read_pose_file,
+    write_json,
+)
 
 POINTS = pictured(lunge())
 SIZE = np.array([1920, 1080])

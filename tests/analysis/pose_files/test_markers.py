@@ -10,8 +10,7 @@ from edgewise_analysis.body.angles import ANGLES, joint_angles_deg
 from edgewise_analysis.body.skeleton import HIPS, MAIN_JOINTS, Joint, body_length, middle
 from edgewise_analysis.errors import AnalysisError
 from edgewise_analysis.pose.track import Depth
-from edgewise_analysis.pose_files.reading import read_pose_file
-from tests.analysis.pose_files.samples import angles_of, lunge, named, pictured, trc, write_c3d, z_up
+from tests.analysis.pose_files.samples import angles_of, lunge, named, pictured, read_pose_file, trc, write_c3d, z_up
 
 BODY = lunge()
 TRUTH = joint_angles_deg(BODY)

@@ -20,11 +20,12 @@ TRUE_PARTS: Parts = {
     "ear": ("shoulder", (0.85, 1.25), 0.1),
     "elbow": ("shoulder", (0.93, 1.07), 0.08),
     "wrist": ("elbow", (0.93, 1.07), 0.09),
-    "knee": ("hip", (0.96, 1.04), 0.02),
-    "ankle": ("knee", (0.96, 1.04), 0.02),
+    "knee": ("hip", (0.96, 1.04), 0.015),
+    "ankle": ("knee", (0.96, 1.04), 0.015),
     "heel": ("ankle", (0.85, 1.3), 0.08),
     "toe": ("ankle", (0.88, 1.12), 0.06),
 }
+LEAST_STANDING_FRAMES = 100
 GENERATED = "generated"
 DROOP_RAD = 0.4  # of the line from ankle to toe in a generated body, when the sole is level
 _KNEES, _ANKLES, _ELBOWS, _WRISTS = (pairs(part) for part in ("knee", "ankle", "elbow", "wrist"))
@@ -39,7 +40,7 @@ def anatomical(motions: Sequence[Motion]) -> list[Motion]:
     leg_m = np.median(np.linalg.norm(bones[:, _KNEES], axis=-1) + np.linalg.norm(bones[:, _ANKLES], axis=-1))
     points_m, bones = points_m * ((LENGTHS_M["thigh"] + LENGTHS_M["shank"]) / leg_m), unit(bones + 1e-9)
     if motions[0].person.startswith(("cmu", "hdm05")):
-        _rebend(bones, _KNEES, _ANKLES, _true_knees_deg(bend_deg(bones[:, _KNEES], bones[:, _ANKLES])))
+        _rebend(bones, _KNEES, _ANKLES, _true_knees_deg(bend_deg(bones[:, _KNEES], bones[:, _ANKLES]), points_m))
     if motions[0].person.startswith("cmu"):
         _rebend(bones, _ELBOWS, _WRISTS, np.interp(bend_deg(bones[:, _ELBOWS], bones[:, _WRISTS]), *_CMU_ELBOW_DEG))
     _set_feet(bones, DROOP_RAD if motions[0].person == GENERATED else _usual_droop_rad(bones, points_m))
@@ -52,15 +53,20 @@ def anatomical(motions: Sequence[Motion]) -> list[Motion]:
     return [motion.with_points(jointed(its_bones, points, motion.fps)) for motion, its_bones, points in clips]
 
 
-def _true_knees_deg(fitted_deg: Floats) -> Floats:
-    """People spend about a seventh of their time with a knee within 7° of straight."""
-    straight_deg = np.percentile(fitted_deg, 15, axis=0).clip(8, 30)
-    return np.column_stack(
-        [
-            np.interp(side, [0, straight, straight + 12, 80, 180], [1, 7, 19, 80 - 0.6 * (straight - 7), 180])
-            for side, straight in zip(fitted_deg.T, straight_deg, strict=True)
-        ]
-    )
+def _true_knees_deg(fitted_deg: Floats, points_m: Floats) -> Floats:
+    """Standing quietly, a knee is bent by 4°. In those who never do, it is within 8° a seventh of the time."""
+    moved_m = np.linalg.norm(np.gradient(points_m[:, HIPS + _ANKLES], axis=0), axis=-1).max(axis=1)
+    standing = (moved_m < 0.004) & (fitted_deg.max(axis=1) < 42) & (middle(points_m, HIPS)[:, 2] > 0.75)
+    if standing.sum() > LEAST_STANDING_FRAMES:
+        straight_deg, true_deg = np.median(fitted_deg[standing], axis=0), 4
+    else:
+        straight_deg, true_deg = np.percentile(fitted_deg, 15, axis=0), 8
+    sides = []
+    for side, straight in zip(fitted_deg.T, straight_deg.clip(8, 34), strict=True):
+        excess = straight - true_deg
+        knots = np.array([0, straight, straight + 12, 80, 180])
+        sides.append(np.interp(side, knots, knots - excess * np.array([0, 1, 0.9, 0.5, 0])))
+    return np.column_stack(sides)
 
 
 def _rebend(bones: Floats, upper: list[int], lower: list[int], bends_deg: Floats) -> None:
@@ -75,7 +81,9 @@ def _usual_droop_rad(bones: Floats, points_m: Floats) -> Floats:
     """(left and right, 1): how far the line from ankle to toe falls while that foot is stood on."""
     heights_m = points_m[:, _ANKLES, 2]
     standing = heights_m <= heights_m[:, ::-1] + 0.02
-    return np.asarray(-np.arcsin(np.nanmedian(np.where(standing, bones[:, pairs("toe"), 2], np.nan), axis=0))[:, None])
+    # The heel is up for a part of that time, so the level sole lies among the lesser droops.
+    rise = np.nanpercentile(np.where(standing, bones[:, pairs("toe"), 2], np.nan), 65, axis=0)
+    return np.asarray(-np.arcsin(rise)[:, None])
 
 
 def _set_feet(bones: Floats, droop_rad: Floats | float) -> None:

@@ -26,6 +26,11 @@ class Clips(NamedTuple):
     shares: Floats  # a long clip is drawn more often, though not in proportion
 
 
+def source_of(person: str) -> str:
+    """FS-Jump3D's skaters are single letters, and the others are named after their set."""
+    return "skating" if len(person) == 1 else person.partition("-")[0]
+
+
 def is_unseen(person: str) -> bool:
     kind, _, number = person.partition("-")
     return int(number) % _UNSEEN_CMU_EVERY == 0 if kind == "cmu" else person in _UNSEEN_OTHERS
@@ -37,8 +42,7 @@ def captured(data: Path, unseen: bool) -> dict[str, Clips]:
     by_person, by_kind = defaultdict(list), defaultdict(list)
     for text, motion in [*everyday_motions(data), *fs_jump3d_motions(data)]:
         if is_unseen(motion.person) == unseen:
-            source = motion.person.split("-")[0] if "-" in motion.person else "skating"
-            by_person[motion.person].append(("gait" if _GAIT.fullmatch(text) else source, motion))
+            by_person[motion.person].append(("gait" if _GAIT.fullmatch(text) else source_of(motion.person), motion))
     for clips in by_person.values():
         kinds, motions = zip(*clips, strict=True)
         for kind, motion in zip(kinds, anatomical(motions), strict=True):

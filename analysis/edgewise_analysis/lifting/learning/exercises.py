@@ -25,6 +25,8 @@ def on_planted_feet(rng: np.random.Generator) -> Motion:
     lean_deg = rng.uniform(40, 90) if hinge else rng.uniform(5, 55)
     top, bottom = _upper_body(rng.normal(0, 4), 0.6, rng), _upper_body(lean_deg, 0.15, rng)
     angles_rad = top + depth[:, None] * (bottom - top)
+    if rng.random() < 0.15:
+        angles_rad[:, 0], depth = top[0], 0 * depth  # only the arms move
     points_m = posed(angles_rad + drift(rng, angles_rad.shape, FPS) * 0.03)
 
     stride_m = 0 if hinge or rng.random() < 0.65 else rng.uniform(0.05, 0.45)
@@ -36,7 +38,7 @@ def on_planted_feet(rng: np.random.Generator) -> Motion:
     hips_m = points_m[:, HIPS] + drift(rng, (FRAMES, 1, 3), FPS) * 0.01
     hips_m[..., 0] += (rng.uniform(0, 0.06) - depth * (lean_deg / 300 + rng.uniform(-0.03, 0.07)))[:, None]
     straight_deg, deep_deg = (
-        rng.uniform(1, 10) + 30 * (rng.random() < 0.12),
+        rng.uniform(0, 8) + 30 * (rng.random() < 0.12),
         rng.uniform(*(15, 60) if hinge else (45, 140)),
     )
     reach_m = _LEG_M * np.cos(np.radians(straight_deg + depth * (deep_deg - straight_deg)) / 2)

@@ -18,14 +18,15 @@ from edgewise_analysis.learning.bodies import TO_POINTS, bones_of
 from edgewise_analysis.learning.simulated_track import simulate_track
 from edgewise_analysis.pose.track import Depth, PoseTrack
 
-RINK_SHARE = 0.25
+CUT_OFF_SHARE = 0.04  # of clips, whose feet or legs are out of the picture
 MISPLACED_M = 0.009  # of a usual joint in one clip: once for good, and once more depending on the pose
 WRONG_DEPTH_M = 0.04  # of a usual bone, in each of the two ways
 _SIDES = np.array([[1], [-1]])
 _SIZES = np.ones((len(Joint), 1), np.float32)
 _SIZES[HIPS], _SIZES[ARMS], _SIZES[pairs("heel", "toe")], _SIZES[Joint.NOSE] = 1.3, 1.3, 1.4, 2
 _DEPTH_SIZES = np.ones(len(Joint), np.float32)
-_DEPTH_SIZES[HIPS], _DEPTH_SIZES[pairs("heel", "toe")], _DEPTH_SIZES[pairs("wrist", "ankle")] = 0.4, 0.5, 1.3
+_DEPTH_SIZES[HIPS], _DEPTH_SIZES[pairs("heel", "toe")], _DEPTH_SIZES[pairs("ankle")] = 0.4, 0.5, 1.3
+_DEPTH_SIZES[pairs("elbow", "wrist")] = 2.0
 
 
 class Sighting(NamedTuple):
@@ -48,7 +49,10 @@ def sighting(points_m: Floats, fps: float, rng: np.random.Generator, *, at_rink:
     )
     world_m = track.world_m.copy()
     world_m[..., 2] = world_m[..., 2] * rng.uniform(0.75, 1.25) + _wrong_depths_m(truth_m, fps, rng)
-    return Sighting(replace(track, world_m=world_m, visibility=np.where(hidden, 0.25, 1)), truth_m, axes[:, 2])
+    visibility = np.where(hidden, 0.25, 1)
+    if rng.random() < CUT_OFF_SHARE:
+        visibility[:, FEET if rng.random() < 0.6 else LEGS] = 0
+    return Sighting(replace(track, world_m=world_m, visibility=visibility), truth_m, axes[:, 2])
 
 
 def as_from_a_file(track: PoseTrack, rng: np.random.Generator) -> PoseTrack:
@@ -87,7 +91,7 @@ def _wrong_depths_m(truth_m: Floats, fps: float, rng: np.random.Generator) -> Fl
     errors[:, SHOULDERS] = 0.5 * errors[:, SHOULDERS] + errors[:, SHOULDERS[:1]]
     errors_m = errors * _DEPTH_SIZES * WRONG_DEPTH_M * rng.uniform(0.6, 1.4)
     errors_m[:, HIPS[1]] = -errors_m[:, HIPS[0]]
-    errors_m += bones_of(truth_m)[..., 2] * rng.uniform(-0.4, 0.2, len(Joint))
+    errors_m += bones_of(truth_m)[..., 2] * rng.uniform(-0.4, 0.2, len(Joint)) * _DEPTH_SIZES
     return np.asarray(errors_m @ TO_POINTS.T + truth_m[..., 1] * rng.normal(0, 0.1))
 
 
@@ -102,6 +106,6 @@ def _hidden(truth_m: Floats, fps: float, rng: np.random.Generator) -> Mask:
     apart_m = truth_m[:, LEGS] - truth_m[:, MIRRORED[LEGS]]
     hidden[:, LEGS] = (np.linalg.norm(apart_m[..., :2], axis=-1) < rng.uniform(0, 0.12)) & (apart_m[..., 2] > 0.1)
     if rng.random() < 0.15:
-        first, joints = rng.integers(len(hidden)), [ARMS[::2], ARMS[1::2], LEGS[::2], FEET][rng.integers(4)]
+        first, joints = rng.integers(len(hidden)), [ARMS[::2], ARMS[1::2], LEGS[::2], LEGS[1::2], FEET][rng.integers(5)]
         hidden[first : first + round(fps * rng.uniform(0.1, 1.2)), joints] = True
     return hidden
