@@ -16,6 +16,9 @@ from edgewise_analysis.pose.track import Depth, PoseTrack
 LONGEST_GAP_S = 0.25  # with no pose at all; a whole jump could hide in a longer one
 HIDDEN_REACH_S = 0.75  # how far from a sighting a hidden joint is still inferred
 WORST_ERROR_DEG = 25.0  # an angle that is expected to be further off is unknown
+GARBLED_DEG = 13.0  # expected of the knees and hips on average
+SURE_CONFIDENCE = 0.6
+_OF_THE_LEGS = np.array([name.endswith(("knee", "hip")) for name in ANGLES])
 # From the trunk outwards: each bone's two ends, and what else moves with its far end.
 _LIMBS = {
     "thigh": ("hip", "knee", "ankle", "heel", "toe"),
@@ -39,10 +42,11 @@ def body_of(track: PoseTrack, slow_factor: float, network: LiftingNetwork | None
         cleaned = (interpolate(shot.times_s, poses.times_s, each) for each in _cleaned(poses, slow_factor))
         points_m[rows], angles_deg[rows], speeds_deg_s[rows], errors_deg[rows] = cleaned
         points_m[rows][~known] = np.nan
+    points_m[_garbled(errors_deg, touching(np.isnan(points_m[..., 0])))] = np.nan
     placed = np.isfinite(points_m[..., 0])
     unknown = touching(~placed) | (errors_deg > WORST_ERROR_DEG) | np.isnan(angles_deg)
     angles_deg[unknown] = speeds_deg_s[unknown] = errors_deg[unknown] = np.nan
-    inferred = placed & ~track.seen()
+    inferred = placed & ~_clearly_seen(track)
     return Body(
         times_s=track.times_s,
         points_m=points_m,
@@ -61,11 +65,23 @@ def _as_measured(shot: PoseTrack) -> Poses:
     return Poses(shot.times_s, points_m, np.full((len(points_m), len(ANGLES)), np.nan))
 
 
+def _clearly_seen(track: PoseTrack) -> Mask:
+    """(T, joints). The estimator calls a joint visible even in a pose that it is unsure of as a whole."""
+    sure = (track.confidence >= SURE_CONFIDENCE) | (track.depth != Depth.ESTIMATED)
+    return track.seen() & sure[:, None]
+
+
+def _garbled(errors_deg: Floats, unknown: Mask) -> Mask:
+    """(T,) where the keypoints fit no body that the network knows. There its errors are far more than it expects."""
+    counted = ~unknown & _OF_THE_LEGS
+    return np.asarray(errors_deg.sum(axis=1, where=counted) > GARBLED_DEG * counted.sum(axis=1))
+
+
 def _within_reach(shot: PoseTrack, slow_factor: float) -> Mask:
     """(T, joints): seen, or with something near enough in time to infer it from."""
     there = filled(np.where(shot.found, 0, np.nan)[:, None], shot.times_s, LONGEST_GAP_S * slow_factor + shot.frame_s)
     frames = 2 * int(HIDDEN_REACH_S * slow_factor / shot.frame_s) + 1
-    return np.asarray(ndimage.maximum_filter1d(shot.seen(), frames, axis=0) & np.isfinite(there))
+    return np.asarray(ndimage.maximum_filter1d(_clearly_seen(shot), frames, axis=0) & np.isfinite(there))
 
 
 def _with_constant_bones(points_m: Floats) -> Floats:

@@ -36,7 +36,9 @@ def features(track: PoseTrack, steps_s: Floats) -> Floats:
     points = np.where(given[..., None], track.points_px[:, JOINTS], np.nan)
     hips = middle(track.points_px, HIPS)
     with_depth = track.depth != Depth.NONE
-    depths = track.world_m[:, JOINTS, 2] - middle(track.world_m, HIPS)[:, 2:] if with_depth else np.zeros(given.shape)
+    depths: Floats = (
+        track.world_m[:, JOINTS, 2] - middle(track.world_m, HIPS)[:, 2:] if with_depth else np.zeros(given.shape)
+    )
     # What either of a step's two frames lacks is NaN, and so not given.
     centred, hips, background, depths, seen = (
         interpolate(steps_s, track.times_s, each.astype(np.float32))

@@ -72,6 +72,17 @@ def test_a_briefly_hidden_limb_is_inferred_and_a_long_hidden_one_unknown():
     assert not body.inferred_angles[:, KNEE].any()
 
 
+def test_an_unsure_pose_is_inferred_and_a_garbled_one_unknown():
+    track, _ = filmed_squat()
+    track.confidence[20:25] = 0.4
+    rng = np.random.default_rng(0)
+    track.points_px[90:150] = track.points_px[90:150].mean(axis=1, keepdims=True) + rng.normal(0, 70, (60, 25, 2))
+    track.world_m[90:150] = rng.normal(0, 0.3, (60, 25, 3))
+    body = body_of(track, 1)
+    assert np.flatnonzero(body.inferred_angles[:60, KNEE]).tolist() == [*range(20, 25)]
+    assert np.isnan(body.angles_deg[100:140]).mean() > 0.9
+
+
 def test_legs_outside_the_picture_have_no_angle():
     track, _ = filmed_squat()
     summary = body_of(replace(track, size_px=np.array([1280.0, 530.0])), 1).summary()
