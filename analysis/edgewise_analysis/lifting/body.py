@@ -42,7 +42,7 @@ def body_of(track: PoseTrack, slow_factor: float, network: LiftingNetwork | None
         cleaned = (interpolate(shot.times_s, poses.times_s, each) for each in _cleaned(poses, slow_factor))
         points_m[rows], angles_deg[rows], speeds_deg_s[rows], errors_deg[rows] = cleaned
         points_m[rows][~known] = np.nan
-    points_m[_garbled(errors_deg, touching(np.isnan(points_m[..., 0])))] = np.nan
+    points_m[track.found & _garbled(errors_deg, touching(np.isnan(points_m[..., 0])))] = np.nan
     placed = np.isfinite(points_m[..., 0])
     unknown = touching(~placed) | (errors_deg > WORST_ERROR_DEG) | np.isnan(angles_deg)
     angles_deg[unknown] = speeds_deg_s[unknown] = errors_deg[unknown] = np.nan
