@@ -67,7 +67,7 @@ def _looks_swapped(own: Alignment, swapped: Alignment) -> bool:
     # Where both sides move alike, a better fit at the same offset only means that the video saw one side better.
     if own.verdict == "matched" and abs((own.offset_s or 0) - (swapped.offset_s or 0)) < 0.15:
         return False
-    return swapped.verdict == "matched" and 1.002 - (swapped.quality or 0) < 0.5 * (1.002 - (own.quality or 0))
+    return swapped.verdict == "matched" and swapped.is_much_closer_than(own)
 
 
 def _best_fit(imu: ImuAngles, body: Body) -> _Fit:

@@ -1,7 +1,8 @@
-"""Every joint angle that a recording's sensors give. The video has no part in it."""
+"""Every joint angle that a recording's sensors give."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from types import MappingProxyType
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from edgewise_analysis.arrays import Floats, usual_step
 from edgewise_analysis.body.angles import ANGLES, SIDES
 from edgewise_analysis.errors import AnalysisError
+from edgewise_analysis.imu.comparison import Alignment
 from edgewise_analysis.imu.curves import ImuAngles
 from edgewise_analysis.imu.flexion import AT_REST_DEG, LEAST_SHARED_S, Flexion, flexion_of
 from edgewise_analysis.imu.limb import Limb
@@ -31,14 +33,19 @@ _SEGMENTS_OF = {
 } | {"trunk_lean": ["torso"]}
 
 
-def imu_angles(recording: Recording, assignment: Mapping[str, str | None] = MappingProxyType({})) -> ImuAngles:
-    """`assignment` gives sensors' segments by key, over the guesses. None takes a sensor out."""
+def imu_angles(
+    recording: Recording,
+    assignment: Mapping[str, str | None] = MappingProxyType({}),
+    align: Callable[[ImuAngles], Alignment] | None = None,
+) -> ImuAngles:
+    """`assignment` gives sensors' segments by key, over the guesses. None takes a sensor out.
+
+    `align` finds the video in some angles. It is only asked where the sensors cannot tell which way a hinge bends.
+    """
     sensors = assigned(recording.sensors, assignment)
     step_s = usual_step(recording.times_s)
     worn = _by_segment(sensors)
-    limbs = {
-        segment: Limb.of(it.key, recording.samples[it.key], step_s, it.knows_north) for segment, it in worn.items()
-    }
+    limbs = {segment: Limb.of(recording.samples[it.key], step_s, it.knows_north) for segment, it in worn.items()}
     ready = {sensor.angle: sensor for sensor in reversed(sensors) if sensor.angle}
     hinges: dict[str, Flexion] = {}
     angles, notes, left_out = {}, {}, {}
@@ -52,7 +59,8 @@ def imu_angles(recording: Recording, assignment: Mapping[str, str | None] = Mapp
                 if segments[-1] in worn or (_joint(name) in AT_REST_DEG and segments[0] in worn):
                     raise AnalysisError(f"a sensor on the {spoken(lacking[0])}")
             else:
-                angles[name], how = _calibrated(name, {each: limbs[each] for each in segments}, hinges, step_s)
+                fit = partial(_aligned_alone, align, name, recording.times_s) if align else None
+                angles[name], how = _calibrated(name, {each: limbs[each] for each in segments}, hinges, step_s, fit)
                 notes[name] = _note([worn[each] for each in segments], how)
         except AnalysisError as missing:
             left_out[name] = f"The {spoken(name)} needs {missing}."
@@ -98,11 +106,21 @@ def _ready_made(name: str, sensor: Sensor, recording: Recording) -> tuple[Floats
     return recording.samples[sensor.key][:, 0], _note([sensor], how)
 
 
-def _calibrated(name: str, limbs: Mapping[str, Limb], hinges: dict[str, Flexion], step_s: float) -> tuple[Floats, str]:
+def _aligned_alone(align: Callable[[ImuAngles], Alignment], name: str, times_s: Floats, degrees: Floats) -> Alignment:
+    return align(ImuAngles(times_s, {name: degrees}, {}))
+
+
+def _calibrated(
+    name: str,
+    limbs: Mapping[str, Limb],
+    hinges: dict[str, Flexion],
+    step_s: float,
+    align: Callable[[Floats], Alignment] | None,
+) -> tuple[Floats, str]:
     """Adds to `hinges`."""
     upper, *others = limbs.values()
     if _joint(name) in AT_REST_DEG:
-        hinges[name] = flexion_of(_joint(name), upper, others[0], step_s)
+        hinges[name] = flexion_of(_joint(name), upper, others[0], step_s, align)
         return hinges[name].degrees, hinges[name].note
     standing = Standing.of([upper, *others], hinges)
     how = f"Standing still at {standing.rows.start * step_s:.1f} s counts as 0°, and the bends show the way ahead."

@@ -4,7 +4,11 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
+import numpy as np
+
+from edgewise_analysis.arrays import Floats
 from edgewise_analysis.body.angles import PAIRED
+from edgewise_analysis.errors import AnalysisError
 from edgewise_analysis.imu.segments import SIDE_WORDS, side_among, words
 
 SECONDS_PER_UNIT = {
@@ -102,3 +106,10 @@ def in_degrees(name: str) -> bool | None:
     """False for radians, and None where the name does not say."""
     its_words = set(words(name))
     return False if its_words & _RADIANS else True if its_words & _DEGREES else None
+
+
+def holds_degrees(name: str, angles: Floats) -> bool:
+    """By the column's name, else by the size of `angles`, which are its own and its fellows'."""
+    if in_degrees(name) is None and 0 < np.nan_to_num(np.abs(angles)).max() < 3.15:
+        raise AnalysisError(f'"{name}" could be in degrees or radians. Add (deg) or (rad) to the names.')
+    return in_degrees(name) is not False

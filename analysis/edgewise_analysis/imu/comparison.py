@@ -36,6 +36,10 @@ class Alignment:
         """With no offset known, the two recordings are laid out from their starts."""
         return (imu_s - self._offset_s) / (1 + self.drift) * slow_factor
 
+    def is_much_closer_than(self, other: "Alignment") -> bool:
+        """With less than half the disagreement. Two nearly perfect fits count as equal."""
+        return 1.002 - (self.quality or 0) < 0.5 * (1.002 - (other.quality or 0))
+
     @property
     def _offset_s(self) -> float:
         return self.offset_s or 0.0

@@ -3,6 +3,7 @@
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from edgewise_analysis.arrays import Indices
 from edgewise_analysis.body.angles import ANGLES, SIDES, joint_angles_deg
 from edgewise_analysis.body.kinematics import Body
 from edgewise_analysis.body.motion import Motion
+from edgewise_analysis.errors import AnalysisError
 from edgewise_analysis.imu.alignment import align
 from edgewise_analysis.imu.angles import imu_angles
 from edgewise_analysis.imu.comparison import Alignment
@@ -50,24 +52,31 @@ def imu_figures(data: Path, bodies: Mapping[str, Body]) -> Iterator[Figure]:
     yield from _alignment_figures(data / "mocap/cmu.npz")
 
 
-def angles_of(paths: list[Path]) -> ImuAngles:
-    return imu_angles(read_recording([(path.name, path) for path in paths]))
+def angles_of(paths: list[Path], body: Body | None = None) -> ImuAngles:
+    recording = read_recording([(path.name, path) for path in paths])
+    return imu_angles(recording, align=partial(align, body=body) if body else None)
 
 
 def knee_peaks(imu: ImuAngles, knee: str) -> Indices:
     return np.asarray(find_peaks(np.nan_to_num(imu.angles_deg[knee]), prominence=25)[0])
 
 
-def simulated_from_markers(markers: Path, offset_s: float, dialect: str, seed: int) -> tuple[ImuAngles, float]:
-    """Sensors on thighs and shanks that start `offset_s` before the markers, and the worse knee's mean error."""
+def simulated_from_markers(
+    markers: Path, offset_s: float, dialect: str, seed: int, body: Body | None = None
+) -> tuple[ImuAngles, float]:
+    """Sensors on thighs and shanks that start `offset_s` before the markers, and the worse knee's mean error.
+
+    A knee that is left out has an infinite one.
+    """
     times_s, points_m = marker_points(markers)
     # Before the markers begin, the athlete holds their first pose.
     rows = np.arange(-round(offset_s * RATE_HZ), len(times_s)).clip(0)
     segments = {name: segment[rows] for name, segment in _marker_segments(markers).items()}
     with tempfile.TemporaryDirectory() as folder:
-        imu = angles_of(write_sensors(segments, Path(folder), dialect, np.random.default_rng(seed)))
+        imu = angles_of(write_sensors(segments, Path(folder), dialect, np.random.default_rng(seed)), body)
     truth_deg = joint_angles_deg(points_m[rows])
-    return imu, max(np.abs(imu.angles_deg[knee] - truth_deg[:, ANGLES.index(knee)]).mean() for knee in KNEES)
+    errors_deg = (np.abs(imu.angles_deg.get(knee, np.inf) - truth_deg[:, ANGLES.index(knee)]) for knee in KNEES)
+    return imu, max(each.mean() for each in errors_deg)
 
 
 def _marker_segments(markers: Path) -> dict[str, Segment]:
@@ -89,13 +98,19 @@ def _simulated_figures(name: str, markers: Path, body: Body) -> Iterator[Figure]
         errors_deg = []
         for _ in range(SEEDS):
             offset_s = round(rng.uniform(-later_s, sooner_s) * RATE_HZ) / RATE_HZ
-            imu, error_deg = simulated_from_markers(markers, offset_s, dialect, int(rng.integers(2**32)))
+            try:
+                imu, error_deg = simulated_from_markers(markers, offset_s, dialect, int(rng.integers(2**32)), body)
+            except AnalysisError:
+                errors_deg.append(np.inf)
+                verdicts.append("with no angle")
+                continue
             alignment = align(imu, body)
             errors_deg.append(error_deg)
             verdicts.append(alignment.verdict)
             late_ms += [1000 * _missed_by_s(alignment, offset_s)] * (alignment.verdict == "matched")
         within = count([error_deg <= 3 for error_deg in errors_deg])
-        spread = f"median {np.median(errors_deg):.1f}°, worst {max(errors_deg):.1f}°"
+        given_deg = np.ma.masked_invalid(errors_deg)
+        spread = f"median {np.ma.median(given_deg):.1f}°, worst {given_deg.max():.1f}°, {given_deg.mask.sum()} left out"
         yield f"{name}, {dialect}, worse knee", f"{spread}; {within} within 3°"
     yield f"{name}, alignment", _tally(verdicts)
     if late_ms:

@@ -12,7 +12,7 @@ from edgewise_analysis.arrays import Floats
 from edgewise_analysis.body.angles import ANGLES, joint_angles_deg
 from edgewise_analysis.errors import AnalysisError
 from edgewise_analysis.imu.clock import Clock, clock_of, in_order
-from edgewise_analysis.imu.columns import angle_column, clock_columns, in_degrees, sensor_columns
+from edgewise_analysis.imu.columns import angle_column, clock_columns, holds_degrees, sensor_columns
 from edgewise_analysis.imu.orientation import Worn, gives_orientation, oriented, worn_sensor
 from edgewise_analysis.imu.table import Table, read_table
 from edgewise_analysis.pose_files.bvh import read_bvh
@@ -43,7 +43,8 @@ def read_streams(path: Path, suffix: str) -> list[Stream]:
     if table is None:
         raise AnalysisError(
             "It has no header that names a time column together with orientations, gyroscope and accelerometer "
-            'signals, or joint angles such as "Knee Flexion RT (deg)". Of Sensor Logger\'s files, take Orientation.csv.'
+            'signals, or joint angles such as "Knee Flexion RT (deg)". Of Sensor Logger\'s files, take '
+            "Orientation.csv. Save text as UTF-8."
         )
     clock = clock_of(table)
     if streams := [*_table_angles(table, clock)] or [*_worn_sensors(table, clock)]:
@@ -82,32 +83,33 @@ def _skeleton_angles(path: Path) -> list[Stream]:
 
 
 def _table_angles(table: Table, clock: Clock) -> Iterator[Stream]:
-    taken = set()
-    for column, name in enumerate(table.names):
-        if not (found := angle_column(name)):
-            continue
-        angle = "trunk_lean" if found.joint == "trunk" else f"{found.side or SIDE_TO_ASSUME}_{found.joint}"
-        times_s, values = in_order(clock.times_s, table.numbers([column]))
+    found = {column: each for column, name in enumerate(table.names) if (each := angle_column(name))}
+    if not found:
+        return
+    numbers, taken = table.numbers([*found]), set()
+    numbers[np.abs(numbers) > 360] = np.nan  # such as -9999 for "missing"
+    stated = re.search(r"inDegrees\s*=\s*(\w+)", table.title)
+    for (column, (joint, side, sign)), values in zip(found.items(), numbers.T, strict=True):
+        name = table.names[column]
+        angle = "trunk_lean" if joint == "trunk" else f"{side or SIDE_TO_ASSUME}_{joint}"
+        times_s, values = in_order(clock.times_s, sign * values[:, None])
         if angle in taken or len(times_s) < 2:
             continue
         taken.add(angle)
-        degrees, caveat = found.sign * _degrees(table, name, values), clock.caveat
-        if found.joint in ("knee", "elbow") and degrees.max() < 20 < -degrees.min():
-            degrees, caveat = -degrees, f"{caveat} Its flexion is negative, so its sign is turned.".strip()
-        guessed = not found.side and found.joint != "trunk"
-        kind = "table of joint angles"
+        is_degrees = stated[1].lower() == "yes" if stated else holds_degrees(name, numbers)
+        degrees, how = _from_straight(joint, values if is_degrees else np.degrees(values))
+        kind, guessed, caveat = "table of joint angles", not side and joint != "trunk", f"{clock.caveat} {how}".strip()
         yield Stream(name, kind, times_s, degrees, clock.period_s, angle=angle, side_guessed=guessed, caveat=caveat)
 
 
-def _degrees(table: Table, name: str, values: Floats) -> Floats:
-    degrees = in_degrees(name)
-    if stated := re.search(r"inDegrees\s*=\s*(\w+)", table.title):
-        degrees = stated[1].lower() == "yes"
-    if degrees is None and np.abs(values).max() < np.pi:
-        others = table.numbers([column for column, each in enumerate(table.names) if angle_column(each)])
-        if np.nanmax(np.abs(others)) < np.pi:
-            raise AnalysisError(f'"{name}" could be in degrees or radians. Add (deg) or (rad) to the names.')
-    return np.degrees(values) if degrees is False else values
+def _from_straight(joint: str, degrees: Floats) -> tuple[Floats, str]:
+    """A knee or an elbow as its bend, if its values can only be meant otherwise, and what was done."""
+    if joint in ("knee", "elbow"):
+        if degrees.max() < 20 < -degrees.min():
+            return -degrees, "Its flexion is negative, so its sign is turned."
+        if degrees.min() > 20 and degrees.max() > 165:
+            return 180 - degrees, "It counts a straight limb as 180°, so it is taken from that."
+    return degrees, ""
 
 
 def _worn_sensors(table: Table, clock: Clock) -> Iterator[Stream]:

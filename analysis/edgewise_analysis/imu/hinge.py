@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 
-from edgewise_analysis.arrays import Floats, runs, unit
+from edgewise_analysis.arrays import Floats, runs
 from edgewise_analysis.imu.limb import Limb, pointing
 
 HEADING_WINDOW_S = 6.0
@@ -110,15 +110,7 @@ def _doubt(hinge: Hinge, pair: _Pair, share_north: bool, bears_weight: bool) -> 
 def _tilting_together(hinge: Hinge, pair: _Pair) -> float:
     """The correlation of the two segments' tilts about the axis. 0 where one hardly tilts."""
     tilts_deg = _about_deg(pair.upper[:, 2], hinge.upper_axis), _about_deg(pair.lower[:, 2], hinge.lower_axis)
-    return correlation(*tilts_deg) if min(each.std() for each in tilts_deg) > 3 else 0.0
-
-
-def correlation(one: Floats, other: Floats) -> float:
-    """Over the rows that both have, and 0 where either is constant."""
-    known = np.isfinite(one + other)
-    if not known.any():
-        return 0.0
-    return float(np.nan_to_num(unit(one[known] - one[known].mean()) @ unit(other[known] - other[known].mean())))
+    return float(np.corrcoef(*tilts_deg)[0, 1]) if min(each.std() for each in tilts_deg) > 3 else 0.0
 
 
 def _about_deg(directions: Floats, axis: Floats) -> Floats:

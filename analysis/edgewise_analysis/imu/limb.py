@@ -7,7 +7,7 @@ from scipy.ndimage import uniform_filter1d
 from scipy.spatial.transform import Rotation
 
 from edgewise_analysis.arrays import Floats, Mask, unit
-from edgewise_analysis.imu.recording import LIFT, QUATERNION
+from edgewise_analysis.imu.recording import ACCELERATION, QUATERNION
 
 STILL_S = 0.4
 STILL_WITHIN_DEG = 1.5  # root mean square
@@ -15,14 +15,13 @@ STILL_WITHIN_DEG = 1.5  # root mean square
 
 @dataclass(frozen=True)
 class Limb:
-    key: str
     turns: Floats  # (T, 3, 3) from the sensor's axes to the world's, NaN where unknown
-    lift_m_s2: Floats  # (T,)
+    accelerations_m_s2: Floats  # (T, 3) on the world's axes
     still: Mask  # (T,)
     knows_north: bool
 
     @classmethod
-    def of(cls, key: str, samples: Floats, step_s: float, knows_north: bool) -> "Limb":
+    def of(cls, samples: Floats, step_s: float, knows_north: bool) -> "Limb":
         known = np.isfinite(samples[:, 0])
         quaternions = np.nan_to_num(unit(samples[:, QUATERNION].astype(float)))
         turns = np.full((len(samples), 3, 3), np.nan, np.float32)
@@ -30,7 +29,7 @@ class Limb:
         # The mean of unit quaternions is the shorter the more they differ.
         mean = uniform_filter1d(quaternions, max(round(STILL_S / step_s), 2), axis=0)
         still = 1 - np.vecdot(mean, mean) < (np.radians(STILL_WITHIN_DEG) / 2) ** 2
-        return cls(key, turns, samples[:, LIFT], still, knows_north)
+        return cls(turns, samples[:, ACCELERATION], still, knows_north)
 
     @property
     def known(self) -> Mask:

@@ -11,8 +11,8 @@ from edgewise_analysis.arrays import Floats, runs, unit
 from edgewise_analysis.body.motion import GRAVITY_M_S2
 from edgewise_analysis.errors import AnalysisError
 from edgewise_analysis.imu.clock import Clock, in_order, resampled, sampling_step_s
-from edgewise_analysis.imu.columns import in_degrees
-from edgewise_analysis.imu.recording import LIFT, QUATERNION
+from edgewise_analysis.imu.columns import clock_columns, holds_degrees, in_degrees
+from edgewise_analysis.imu.recording import ACCELERATION, QUATERNION
 from edgewise_analysis.imu.table import Table
 
 FASTEST_TURN_RAD_S = 36.0  # the end of a gyroscope's range
@@ -24,7 +24,7 @@ _NED_TO_Z_UP = Rotation.from_euler("x", np.pi)
 
 class Worn(NamedTuple):
     times_s: Floats  # (T,) rising, of the packets that arrived
-    samples: Floats  # (T, 5) as in a `Recording`
+    samples: Floats  # (T, 7) as in a `Recording`
     source: str
     knows_north: bool
 
@@ -38,8 +38,10 @@ def worn_sensor(table: Table, clock: Clock, columns: Mapping[str, list[int]]) ->
     for quantity, source in _ORIENTATIONS.items():
         if quantity in columns:
             values = table.numbers(columns[quantity])
-            if quantity == "euler" and in_degrees(table.names[columns[quantity][0]]) is not False:
-                values = np.radians(values)
+            if quantity == "euler":
+                xsens = "counter" in clock_columns(table.names)
+                if xsens or holds_degrees(table.names[columns[quantity][0]], values):
+                    values = np.radians(values)
             quaternions = _quaternions(quantity, values)
             if np.isfinite(quaternions).any():
                 return oriented(table, clock, quaternions, columns)._replace(source=source)
@@ -55,12 +57,12 @@ def oriented(table: Table, clock: Clock, quaternions: Floats, columns: Mapping[s
     pushed = columns.get("accelerometer") or columns.get("free")
     accelerations = np.nan_to_num(table.numbers(pushed)) if pushed else np.zeros((len(quaternions), 3))
     times_s, values = _rows(clock, np.column_stack([quaternions, accelerations]))
-    rotations, accelerations = Rotation.from_quat(values[:, QUATERNION]), values[:, LIFT:]
-    if "Coordinate system: NED" in table.title:
-        rotations = _NED_TO_Z_UP * rotations
+    rotations, accelerations = Rotation.from_quat(values[:, QUATERNION]), values[:, ACCELERATION]
     if "accelerometer" in columns:
         accelerations = rotations.apply(_in_m_s2(accelerations))
-    return Worn(times_s, _samples(rotations.as_quat(), accelerations[:, 2]), "quaternions", True)
+    if "Coordinate system: NED" in table.title:
+        rotations, accelerations = _NED_TO_Z_UP * rotations, _NED_TO_Z_UP.apply(accelerations)
+    return Worn(times_s, _samples(rotations.as_quat(), accelerations), "quaternions", True)
 
 
 def _quaternions(quantity: str, values: Floats) -> Floats:
@@ -87,7 +89,7 @@ def _filtered(times_s: Floats, signals: Floats) -> Worn:
     even_s = times_s[0] + step_s * np.arange(round((times_s[-1] - times_s[0]) / step_s) + 1)
     signals = resampled(even_s, times_s, signals)
     knows_north = signals.shape[1] > 6
-    samples = np.full((len(even_s), 5), np.nan)
+    samples = np.full((len(even_s), ACCELERATION.stop), np.nan)
     for first, past in runs(np.isfinite(signals[:, 0])):
         if (past - first) * step_s >= LEAST_FILTERED_S:
             turns, pushes, fields = (np.ascontiguousarray(signals[first:past, at : at + 3]) for at in (0, 3, 6))
@@ -96,7 +98,7 @@ def _filtered(times_s: Floats, signals: Floats) -> Worn:
             else:
                 quaternions = offlineVQF(turns, pushes, None, step_s)["quat6D"]
             rotations = Rotation.from_quat(quaternions, scalar_first=True)
-            samples[first:past] = _samples(rotations.as_quat(), rotations.apply(pushes)[:, 2])
+            samples[first:past] = _samples(rotations.as_quat(), rotations.apply(pushes))
     times_s, samples = in_order(times_s, resampled(times_s, even_s, samples))
     if len(times_s) < 2:
         raise AnalysisError(f"It holds no {LEAST_FILTERED_S:g} s of raw signals without a dropout.")
@@ -118,12 +120,18 @@ def _raw_signals(
         # A small turn's quaternion holds half its angle.
         signals[:, :6] *= np.repeat([2, 1], 3) / sampling_step_s(times_s)
         return times_s, signals
+    signals[:, 3:6] = _in_m_s2(signals[:, 3:6])
     degrees = in_degrees(table.names[columns[turning][0]])
     if degrees is None:
-        degrees = clock.in_microseconds or np.percentile(np.abs(signals[:, :3]), 99.9) > FASTEST_TURN_RAD_S
+        degrees = _too_fast_for_radians(signals[:, :3], signals[:, 3:6], clock.in_microseconds)
     signals[:, :3] *= np.pi / 180 if degrees else 1
-    signals[:, 3:6] = _in_m_s2(signals[:, 3:6])
     return times_s, signals
+
+
+def _too_fast_for_radians(turns: Floats, pushes_m_s2: Floats, is_dot: bool) -> bool:
+    """A limb that turns stirs its accelerometer, by about 2 m/s² for each rad/s. A DOT's own files are in °/s."""
+    turning, stirred = (np.sqrt(each.var(axis=0).sum()) for each in (turns, pushes_m_s2))
+    return bool(np.percentile(np.abs(turns), 99.9) > FASTEST_TURN_RAD_S or turning > (1.5 if is_dot else 5) * stirred)
 
 
 def _rows(clock: Clock, values: Floats) -> tuple[Floats, Floats]:
@@ -140,7 +148,7 @@ def _in_m_s2(accelerations: Floats) -> Floats:
     return accelerations * scales[np.abs(np.log(usual * scales / GRAVITY_M_S2)).argmin()]
 
 
-def _samples(quaternions: Floats, lift_m_s2: Floats) -> Floats:
+def _samples(quaternions: Floats, accelerations_m_s2: Floats) -> Floats:
     """With each quaternion on its neighbour's side, so that they can be interpolated."""
     flips = np.cumsum(np.vecdot(quaternions[1:], quaternions[:-1]) < 0) % 2
-    return np.column_stack([unit(quaternions) * np.append(1, 1 - 2 * flips)[:, None], lift_m_s2])
+    return np.column_stack([unit(quaternions) * np.append(1, 1 - 2 * flips)[:, None], accelerations_m_s2])

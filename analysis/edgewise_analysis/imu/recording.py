@@ -8,7 +8,7 @@ from edgewise_analysis.imu.curves import load_arrays, save_arrays
 
 # The columns of a worn sensor's samples.
 QUATERNION = slice(0, 4)  # xyzw, from the sensor's axes to a world with z up
-LIFT = 4  # its upward acceleration in m/s², gravity included or not; 0 where the file has none
+ACCELERATION = slice(4, 7)  # m/s² on that world's axes, gravity included or not; 0 where the file has none
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Sensor:
 class Recording:
     sensors: list[Sensor]
     times_s: Floats  # (T,) evenly spaced, from 0
-    samples: dict[str, Floats]  # by key: (T, 5) of a worn sensor, (T, 1) degrees of an angle. NaN where unknown.
+    samples: dict[str, Floats]  # by key: (T, 7) of a worn sensor, (T, 1) degrees of an angle. NaN where unknown.
     start_s: float  # what the sensors' own clock showed at time 0
 
     def save(self, path: Path) -> None:

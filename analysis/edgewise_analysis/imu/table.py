@@ -19,7 +19,11 @@ from edgewise_analysis.limits import check_data_bytes
 
 HEAD_BYTES = 2**18
 MOST_TITLE_ROWS = 100
+MOST_GARBLED = 0.01  # of a column's rows; more are no accident, but numbers written in another way
 _SEPARATORS = "\t;,| "
+_SPELLINGS = {",": ".", "\N{MINUS SIGN}": "-"}
+# Digits, but no time of day, and not the 1.#QNAN of Windows.
+_MEANT_AS_NUMBER = r"^[^:#]*\d[^:#]*$"
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,16 @@ class Table:
 
     def numbers(self, columns: Sequence[int]) -> Floats:
         """(rows, columns), NaN where a cell holds no number."""
-        return _numbers(self.cells, columns)
+        numbers = _numbers(self.cells, columns)
+        for column, missing in zip(columns, np.isnan(numbers).T, strict=True):
+            cells = self.cells.to_series(column).filter(missing)
+            garbled = cells.filter(cells.str.contains(_MEANT_AS_NUMBER))
+            if len(garbled) > max(MOST_GARBLED * len(numbers), 2):
+                raise AnalysisError(
+                    f'{len(garbled):,} cells under "{self.names[column]}" are no plain numbers, such as '
+                    f'"{garbled[-1][:30]}". Write them as in -1234.5.'
+                )
+        return numbers
 
     def quaternions(self, column: int) -> Floats:
         """(rows, 4) of a column whose every cell lists four numbers."""
@@ -48,7 +61,7 @@ class Table:
 
 def read_table(path: Path, is_workbook: bool, is_header: Callable[[list[str]], bool]) -> Table | None:
     """The table under the first row that `is_header` accepts."""
-    for text in _sheets(path) if is_workbook else [_as_utf8(path.read_bytes())]:
+    for text in _sheets(path) if is_workbook else [path.read_bytes().removeprefix(codecs.BOM_UTF8)]:
         lines = text[:HEAD_BYTES].splitlines(keepends=True)
         for row, line in enumerate(lines[:MOST_TITLE_ROWS]):
             for separator in _SEPARATORS:
@@ -64,6 +77,10 @@ def _table(title: str, text: bytes, lines: list[bytes], separator: str) -> Table
         raise AnalysisError(
             "Its rows have more values than its header has names. With decimal commas, separate them by semicolons."
         )
+    # Without its quotation marks, Noraxon's "Knee Flexion RT,deg" falls apart, and would shift the names after it.
+    for column in range(len(names) - 1, 0, -1):
+        if is_unit(names[column]) and all(len(row) < len(names) for row in rows):
+            names[column - 1] += f" ({names.pop(column)})"
     for column, cell in enumerate(rows[0][: len(names)] if rows else []):
         names[column] += f" ({cell})" * is_unit(cell)
     if separator == " ":
@@ -90,18 +107,12 @@ def _fields(line: bytes, separator: str) -> list[str]:
 
 def _numbers(cells: pl.DataFrame, columns: Sequence[int]) -> Floats:
     parsed = (
-        pl.nth(column).str.replace(",", ".", literal=True).str.strip_chars().cast(pl.Float64, strict=False)
+        pl.nth(column).str.replace_many(_SPELLINGS).str.strip_chars().cast(pl.Float64, strict=False)
         for column in columns
     )
     numbers = cells.select(parsed).to_numpy(order="c", writable=True)
     numbers[np.isinf(numbers)] = np.nan
     return numbers
-
-
-def _as_utf8(data: bytes) -> bytes:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        data = data.decode("utf-16", errors="replace").encode()
-    return data.removeprefix(codecs.BOM_UTF8).replace("\N{MINUS SIGN}".encode(), b"-")
 
 
 def _sheets(path: Path) -> Iterator[bytes]:

@@ -10,9 +10,10 @@ from edgewise_analysis.body.angles import ANGLES
 from edgewise_analysis.errors import AnalysisError
 from edgewise_analysis.imu.angles import imu_angles
 from edgewise_analysis.imu.evaluation import angles_of
-from edgewise_analysis.imu.exercise import exercise_deg, segments_of
+from edgewise_analysis.imu.exercise import exercise_deg, filmed, segments_of
 from edgewise_analysis.imu.reading import read_recording
-from edgewise_analysis.imu.recording import QUATERNION
+from edgewise_analysis.imu.recording import ACCELERATION, QUATERNION
+from edgewise_analysis.imu.report import ImuReport
 from edgewise_analysis.imu.segments import SEGMENTS
 from edgewise_analysis.imu.simulation import DIALECTS, write_sensors
 from tests.support.imu import LEFT_LEG, error_deg, recorded, rewrite, text_of
@@ -41,6 +42,7 @@ def test_neither_mounting_nor_a_wrong_drifting_heading_changes_the_knee(
     samples = recording.samples["left_shank"]
     error = Rotation.from_euler("z", (heading_deg + drift_deg_s * recording.times_s)[:, None], degrees=True)
     samples[:, QUATERNION] = (error * Rotation.from_quat(samples[:, QUATERNION])).as_quat()
+    samples[:, ACCELERATION] = error.apply(samples[:, ACCELERATION])
     assert error_deg(imu_angles(recording), truth) < 3
 
 
@@ -59,6 +61,46 @@ def test_without_a_still_start_the_straightest_moment_sets_the_zero(tmp_path):
     assert np.std(imu.angles_deg["left_knee"] - truth["left_knee"][300:]) < 1.5
     assert np.percentile(imu.angles_deg["left_knee"], 1) == pytest.approx(5, abs=0.01)
     assert "standing straight and still" in imu.left_out["left_hip"]
+
+
+def _squats_from_midway(folder, dialect, seed=0):
+    """Four of them, from half way down to half way up, which is the same upside down."""
+    rng = np.random.default_rng(seed)
+    truth = exercise_deg(False, 20, rng, variety=0.5)
+    passes = np.flatnonzero(np.diff(truth["left_knee"] > 50))
+    rows = np.arange(passes[2], passes[10])
+    body = segments_of(truth, rng)
+    paths = write_sensors({name: body[name][rows] for name in LEFT_LEG}, folder, dialect, rng)
+    return paths, {name: each[rows] for name, each in truth.items()}
+
+
+@pytest.mark.parametrize("dialect", ["dot_quaternion", "dot_raw_no_magnetometer", "mtw_matrix"])
+@pytest.mark.parametrize("seed", range(3))
+def test_the_accelerations_tell_a_squat_from_its_mirror_image(tmp_path, dialect, seed):
+    paths, truth = _squats_from_midway(tmp_path, dialect, seed)
+    imu = angles_of(paths)
+    assert error_deg(imu, truth) < 5
+    assert "from the accelerations" in imu.notes["left_knee"]
+
+
+def test_a_sign_that_the_sensors_cannot_tell_comes_from_the_video_or_not_at_all(tmp_path):
+    paths, truth = _squats_from_midway(tmp_path, "dot_euler")
+    report, rng, frames_s = ImuReport(paths, {}), np.random.default_rng(0), np.arange(0, 9, 1 / 30)
+    result = report.beside(filmed(truth, frames_s, 2, rng))
+    assert result["errors"]["left_knee"]["mae_deg"] < 5
+    assert "taken from the video" in result["notes"]["left_knee"]
+    for without_match in report.alone, lambda: report.beside(filmed(exercise_deg(True, 9, rng), frames_s, 2, rng)):
+        with pytest.raises(AnalysisError, match="to tell bending from straightening"):
+            without_match()
+
+
+def test_two_sensors_that_form_no_hinge_give_no_knee(tmp_path):
+    rng = np.random.default_rng(0)
+    body = segments_of(exercise_deg(False, 10, rng), rng)
+    slips = Rotation.from_euler("xz", np.sin(np.arange(-150, 850).clip(0)[:, None] / [17, 23]))
+    body["left_shank"] = replace(body["left_shank"], rotations=body["left_shank"].rotations * slips)
+    with pytest.raises(AnalysisError, match="do not move as a hinge"):
+        angles_of(write_sensors({name: body[name] for name in LEFT_LEG}, tmp_path, "dot_quaternion", rng))
 
 
 def test_without_magnetometers_the_hip_is_left_out(tmp_path):

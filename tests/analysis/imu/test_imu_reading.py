@@ -173,6 +173,9 @@ def test_increments_are_raw_signals_too(tmp_path):
         (['"Time,ms"', '"Knee Flexion RT,deg"'], TIMES_S * 1000, KNEE_DEG),
         (["t", "right knee [rad]"], TIMES_S * 1000, np.radians(KNEE_DEG)),
         (["time", "knee_angle_r"], TIMES_S + 5, -KNEE_DEG),
+        (["time", "right knee"], TIMES_S, 180 - KNEE_DEG),
+        (["time", "right knee"], TIMES_S, np.where(TIMES_S == 1.04, -9999, KNEE_DEG)),
+        (["Time,ms", "Knee Flexion RT,deg"], TIMES_S * 1000, KNEE_DEG),
         (["time", "right knee"], ["s", *TIMES_S], ["rad", *np.radians(KNEE_DEG)]),
         (["Time", "right knee"], [f"14:03:{each:06.3f}" for each in TIMES_S], KNEE_DEG),
     ],
@@ -181,6 +184,19 @@ def test_a_table_of_angles_is_read_in_its_own_units(tmp_path, header, times, val
     imu = angles_of([table(tmp_path, header, times, values, title=["type,name,frequency", "record,Squat,50"])])
     assert imu.times_s == pytest.approx(TIMES_S, abs=1e-4)
     assert imu.angles_deg["right_knee"] == pytest.approx(KNEE_DEG, abs=0.01)
+
+
+@pytest.mark.parametrize(("dialect", "factor"), [("dot_raw", np.pi / 180), ("mtw_raw", 180 / np.pi)])
+@pytest.mark.parametrize("walks", [False, True])
+def test_a_gyroscope_in_the_other_unit_is_told_by_its_accelerometer(tmp_path, dialect, factor, walks):
+    def convert(title, header, rows):
+        values = np.array(rows, float) * [factor if name.startswith("Gyr") else 1 for name in header]
+        return text_of(title, header, values.astype(str).tolist())
+
+    paths, truth = recorded(tmp_path, dialect, walks=walks)
+    for path in paths:
+        rewrite(path, convert)
+    assert error_deg(angles_of(paths), truth) < 2
 
 
 def test_a_workbook_is_read_like_text(tmp_path):
@@ -217,6 +233,8 @@ def test_our_own_export_is_read_back(tmp_path):
         ("a.csv", "time,left knee\n0,00,10,5\n0,01,11,5\n0,02,12,5\n0,03,12,5\n", "decimal commas"),
         ("a.csv", "time,left knee\n1,10\n2,20\n3,30\n", "Add its unit"),
         ("a.csv", "time,left knee\n0,0.2\n0.1,1.2\n", "degrees or radians"),
+        ("a.csv", "time,roll,pitch,yaw\n0,0.2,1,3\n0.1,1.2,1,3\n", "degrees or radians"),
+        ("a.csv", "time,left hip\n0,9\n0.1,5\n0.2,(3)\n0.3,(8)\n0.4,(9)\n", r'3 cells under "left hip" .*"\(9\)"'),
         ("a.csv", "time_s,left knee\n0,10\n0.1,20\n0,30\n0.1,40\n", "times repeat"),
         ("a.csv", "time_s,left knee\n0,10\n0.1,20\n0.2,30\n900,40\n", "times jump"),
         ("a.csv", "time_s,left knee\n0,10\n9e9,40\n", "more than a day"),

@@ -2,11 +2,14 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
+from edgewise_analysis.body.angles import ANGLES, joint_angles_deg
 from edgewise_analysis.errors import AnalysisError
 from edgewise_analysis.imu.evaluation import KNEES, angles_of, knee_peaks, simulated_from_markers
+from edgewise_analysis.imu.exercise import filmed
 from edgewise_analysis.imu.reading import read_recording
 from edgewise_analysis.imu.recording import QUATERNION
 from edgewise_analysis.imu.simulation import DIALECTS
+from edgewise_analysis.lifting.evaluation.markers import marker_points
 
 
 @pytest.fixture
@@ -75,4 +78,7 @@ def test_one_phone_is_read_but_gives_no_angle(files):
 @pytest.mark.parametrize("dialect", DIALECTS)
 @pytest.mark.parametrize("offset_s", [2.37, -1.2])
 def test_sensors_simulated_on_the_squats_markers_are_within_three_degrees(shared_data, dialect, offset_s):
-    assert simulated_from_markers(shared_data / "angles/squat_markers.npz", offset_s, dialect, seed=0)[1] < 3
+    markers = shared_data / "angles/squat_markers.npz"
+    angles = dict(zip(ANGLES, joint_angles_deg(marker_points(markers)[1]).T, strict=True))
+    body = filmed(angles, np.arange(0, 13.4, 1 / 30), 4, np.random.default_rng(0))
+    assert simulated_from_markers(markers, offset_s, dialect, 0, body)[1] < 3
