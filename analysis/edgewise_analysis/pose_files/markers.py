@@ -109,10 +109,11 @@ def _trc_rows(
 
 
 def _trc_times_s(numbers: Floats, times_s: Floats, rate_hz: float) -> Floats:
-    """By the rate where the time column is only its rounding, or is of no use."""
+    """By the rate where the time column is only its rounding or its milliseconds, or is of no use."""
     times_s = times_s - times_s[0]
     even_s = (numbers - numbers[0]) / (rate_hz if rate_hz > 0 else np.nan)
-    choices = (even_s, times_s) if np.abs(even_s - times_s).max() <= ROUNDING_S else (times_s, even_s)
+    agrees = any(np.abs(even_s - times_s * unit_s).max() <= ROUNDING_S for unit_s in (1, 0.001))
+    choices = (even_s, times_s) if agrees else (times_s, even_s)
     for choice_s in choices:
         if np.isfinite(choice_s).all() and (np.diff(choice_s) > 0).all():
             return choice_s

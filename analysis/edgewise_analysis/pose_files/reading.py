@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from edgewise_analysis.arrays import Floats, Indices
+from edgewise_analysis.arrays import Floats, Indices, usual_step
 from edgewise_analysis.errors import AnalysisError
 from edgewise_analysis.limits import check_data_bytes
 from edgewise_analysis.pose.track import AthleteHint, Depth, PoseTrack
@@ -42,7 +42,7 @@ def read_scene(
     if suffix in _KEYPOINT_READERS:
         return _of_keypoints(_KEYPOINT_READERS[suffix](path), fps, hints, limits)
     if suffix in _MARKER_READERS:
-        track = _of_markers(_MARKER_READERS[suffix](path), suffix[1:])
+        track = _of_markers(_with_lost_frames(_MARKER_READERS[suffix](path)), suffix[1:])
     elif suffix == ".bvh":
         track = _of_body(*read_bvh(path), "bvh")
     else:
@@ -94,6 +94,18 @@ def _frames(numbers: list[int], fps: float | None, limits: VideoLimits) -> tuple
         raise RateNeededError("The file has no times. Set its capture rate: the frames a second of its video.")
     _check_times(span // stride + 1, span / fps, limits)
     return np.array([(number - numbers[0]) // stride for number in numbers]), np.arange(0, span + 1, stride) / fps
+
+
+def _with_lost_frames(capture: Capture) -> Capture:
+    """Rows that were cut from the file come back empty, so that the two sides of the gap are not taken as one."""
+    times_s = capture.times_s
+    steps = np.maximum(np.diff(times_s) / usual_step(times_s), 1).round()
+    if steps.sum() > MAX_FRAMES_A_LISTED * len(times_s):
+        raise AnalysisError(f"The file's times jump by {np.diff(times_s).max():,.1f} s, so they are not of one trial.")
+    rows = np.append(0, steps.cumsum()).astype(int)
+    points = np.full((rows[-1] + 1, *capture.points.shape[1:]), np.nan, np.float32)
+    points[rows] = capture.points
+    return capture._replace(times_s=np.interp(np.arange(len(points)), rows, times_s), points=points)
 
 
 def _of_markers(capture: Capture, kind: str) -> PoseTrack:

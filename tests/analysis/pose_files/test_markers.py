@@ -1,5 +1,6 @@
 import gzip
 import json
+import re
 
 import numpy as np
 import pytest
@@ -43,6 +44,19 @@ def test_a_trc_gives_a_body_in_metres_and_its_picture(tmp_path):
     np.testing.assert_allclose(track.times_s, np.arange(30) / 60)
     assert (track.depth, track.estimator) == (Depth.MEASURED, "trc") and track.seen().all()
     assert np.corrcoef(track.points_px[..., 1].ravel(), track.world_m[..., 1].ravel())[0, 1] == pytest.approx(1)
+
+
+def test_rows_cut_from_a_trc_are_lost_frames(tmp_path):
+    lines = TEXT.replace("\t30\t", "\t20\t", 1).splitlines(keepends=True)
+    track = read(tmp_path, "".join(lines[:16] + lines[26:]))
+    np.testing.assert_allclose(track.times_s, np.arange(30) / 60)
+    assert np.flatnonzero(~track.found).tolist() == [*range(10, 20)]
+
+
+def test_a_trcs_times_may_be_milliseconds(tmp_path):
+    text = re.sub(r"(?m)^(\d+\t)0\.(\d{3})\t", r"\1\2\t", TEXT)
+    assert "\n30\t483\t" in text
+    np.testing.assert_allclose(read(tmp_path, text).times_s, np.arange(30) / 60)
 
 
 @given(
