@@ -15,7 +15,7 @@ LEAST_LEAD = 0.5  # of the votes' sum; a closer vote decides nothing
 CLEAR_LEAD = 1.5
 VETO = 1.0  # the accelerations measure what the other votes only expect of people
 _ACCELERATIONS = "the accelerations"
-SHORTEST_LEVER_M = 0.06  # a shorter one does not lie along its segment
+TELLING_LEVER_M = (0.06, 0.12)  # from not at all to fully: a short one need not lie along its segment
 
 
 class Sign(NamedTuple):
@@ -72,6 +72,6 @@ def _reaching(upper: Limb, lower: Limb, hinge: Hinge, share: Floats, step_s: flo
     """A straight limb has its joint in line between the sensors, and mostly the upper one farther above the lower."""
     levers = fit_levers(upper, lower, hinge, step_s)
     reach = 5 * (lower.world(levers.lower_m) - upper.world(levers.upper_m))[:, 2]
-    if min(np.linalg.norm(levers.upper_m), np.linalg.norm(levers.lower_m)) > SHORTEST_LEVER_M:
-        reach -= 4 * pointing(hinge.relative, unit(levers.lower_m)) @ unit(levers.upper_m)
+    if weight := np.interp(np.linalg.norm([levers.upper_m, levers.lower_m], axis=1).min(), TELLING_LEVER_M, (0, 4)):
+        reach -= weight * pointing(hinge.relative, unit(levers.lower_m)) @ unit(levers.upper_m)
     return float(reach[share < 0.1].mean() - reach[share > 0.9].mean()) * levers.explained
