@@ -35,14 +35,14 @@ def flexion_of(
     """`align` sets a curve of this angle against the video, if there is one."""
     if (upper.known & lower.known).sum() * step_s < LEAST_SHARED_S:
         raise AnalysisError(f"at least {LEAST_SHARED_S:g} s that both sensors recorded")
-    hinge = fit_hinge(upper, lower, step_s, bears_weight=joint == "knee")
+    hinge, levers = fit_hinge(upper, lower, step_s, bears_weight=joint == "knee")
     turn_deg = hinge.turn_deg(np.eye(3)[np.abs(hinge.lower_axis).argmin()])
     low, high = np.nanpercentile(turn_deg, [1, 99])
     # A forearm that only twists turns about an upright axis.
     level = np.nanmedian(np.abs(lower.world(hinge.lower_axis)[:, 2])) < 0.9
     if high - low >= LEAST_RANGE_DEG and hinge.play_deg <= MOST_PLAY_DEG and level:
         share = (turn_deg - low) / (high - low)
-        sign = sign_by_sensors(upper, lower, hinge, share, step_s) or (
+        sign = sign_by_sensors(upper, lower, hinge, levers, share, step_s) or (
             sign_by_video(turn_deg, align) if align else None
         )
         if not sign:

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.ndimage import uniform_filter1d
 
 from edgewise_analysis.arrays import Floats, runs
+from edgewise_analysis.imu.levers import Levers, fit_levers, liveliest
 from edgewise_analysis.imu.limb import Limb, pointing
 
 HEADING_WINDOW_S = 6.0
@@ -27,11 +28,11 @@ class Hinge:
 
     def turn_deg(self, along: Floats) -> Floats:
         """(T,) of a direction in the lower sensor about the axis, from its mean."""
-        moved = pointing(self.relative, along - (along @ self.lower_axis) * self.lower_axis)
+        moved = pointing(self.relative, _square_to(self.lower_axis, along))
         return _about_deg(moved, self.upper_axis)
 
 
-def fit_hinge(upper: Limb, lower: Limb, step_s: float, bears_weight: bool) -> Hinge:
+def fit_hinge(upper: Limb, lower: Limb, step_s: float, bears_weight: bool) -> tuple[Hinge, Levers]:
     both = upper.known & lower.known
     stride = -(-both.sum() // _MOST_ROWS)
     rows = np.flatnonzero(both)[::stride]
@@ -45,8 +46,25 @@ def fit_hinge(upper: Limb, lower: Limb, step_s: float, bears_weight: bool) -> Hi
     squats = abs(_tilting_together(hinges[0], few)) > _IN_LOCKSTEP
     if share_north and (not squats or min(each.heading_deg for each in hinges) < 40):
         hinges.append(few.refined(few.axes(np.zeros(len(rows)))))
-    best = min(hinges, key=lambda hinge: _doubt(hinge, few, share_north, bears_weight))
-    return _Pair(upper.turns, lower.turns, runs(both), step_s).hinge(best.upper_axis, best.lower_axis)
+    lively = liveliest(upper, lower, step_s)
+    fits = [(each, _levers(each, upper[lively], lower[lively], step_s)) for each in hinges]
+    best, levers = min(fits, key=lambda fit: _doubt(*fit, few, share_north, bears_weight))
+    return _at_every_row(best, upper, lower, step_s), levers
+
+
+def _at_every_row(hinge: Hinge, upper: Limb, lower: Limb, step_s: float) -> Hinge:
+    pair = _Pair(upper.turns, lower.turns, runs(upper.known & lower.known), step_s)
+    return pair.hinge(hinge.upper_axis, hinge.lower_axis)
+
+
+def _levers(hinge: Hinge, upper: Limb, lower: Limb, step_s: float) -> Levers:
+    """Square to the axis, any point of which would do."""
+    upper_m, lower_m, explained = fit_levers(upper, lower, _at_every_row(hinge, upper, lower, step_s).relative, step_s)
+    return Levers(_square_to(hinge.upper_axis, upper_m), _square_to(hinge.lower_axis, lower_m), explained)
+
+
+def _square_to(axis: Floats, vector: Floats) -> Floats:
+    return vector - (vector @ axis) * axis
 
 
 @dataclass(frozen=True)
@@ -95,9 +113,9 @@ def _tilting_axis(turns: Floats) -> Floats:
     return np.asarray(np.linalg.eigh(tilts.T @ tilts).eigenvectors[:, -1])
 
 
-def _doubt(hinge: Hinge, pair: _Pair, share_north: bool, bears_weight: bool) -> float:
+def _doubt(hinge: Hinge, levers: Levers, pair: _Pair, share_north: bool, bears_weight: bool) -> float:
     """Movement in one plane fits as well with one sensor turned to face backwards, so the fit alone cannot choose."""
-    doubt = 3 * np.log(np.hypot(hinge.play_deg, 0.5))
+    doubt = 3 * np.log(np.hypot(hinge.play_deg, 0.5)) + 2 * np.log(1.03 - levers.explained)
     if share_north and hinge.heading_deg < SAME_NORTH_DEG:
         doubt -= 2
     # In a squat thigh and shank tilt opposite ways, and in a stride they swing more with than against each other.

@@ -31,6 +31,9 @@ class Limb:
         still = 1 - np.vecdot(mean, mean) < (np.radians(STILL_WITHIN_DEG) / 2) ** 2
         return cls(turns, samples[:, ACCELERATION], still, knows_north)
 
+    def __getitem__(self, rows: slice) -> "Limb":
+        return Limb(self.turns[rows], self.accelerations_m_s2[rows], self.still[rows], self.knows_north)
+
     @property
     def known(self) -> Mask:
         return np.isfinite(self.turns[:, 0, 0])

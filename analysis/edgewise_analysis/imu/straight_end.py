@@ -8,7 +8,7 @@ import numpy as np
 from edgewise_analysis.arrays import Floats, unit
 from edgewise_analysis.imu.comparison import Alignment
 from edgewise_analysis.imu.hinge import Hinge
-from edgewise_analysis.imu.levers import fit_levers
+from edgewise_analysis.imu.levers import Levers
 from edgewise_analysis.imu.limb import Limb, pointing
 
 LEAST_LEAD = 0.5  # of the votes' sum; a closer vote decides nothing
@@ -23,9 +23,11 @@ class Sign(NamedTuple):
     note: str
 
 
-def sign_by_sensors(upper: Limb, lower: Limb, hinge: Hinge, share: Floats, step_s: float) -> Sign | None:
+def sign_by_sensors(
+    upper: Limb, lower: Limb, hinge: Hinge, levers: Levers, share: Floats, step_s: float
+) -> Sign | None:
     """`share` (T,) is the joint's place in its range of movement, from 0 to 1."""
-    votes = _votes(upper, lower, hinge, share, step_s)
+    votes = _habits(upper, lower, share, step_s) | {_ACCELERATIONS: _reaching(upper, lower, hinge, levers, share)}
     lead = float(sum(votes.values()))
     sign = 1 if lead > 0 else -1
     if abs(lead) < LEAST_LEAD or sign * votes[_ACCELERATIONS] < -VETO:
@@ -44,8 +46,8 @@ def sign_by_video(turn_deg: Floats, align: Callable[[Floats], Alignment]) -> Sig
     return None
 
 
-def _votes(upper: Limb, lower: Limb, hinge: Hinge, share: Floats, step_s: float) -> dict[str, float]:
-    """By their reasons, each above 0 if the low end is the straight one."""
+def _habits(upper: Limb, lower: Limb, share: Floats, step_s: float) -> dict[str, float]:
+    """Votes by their reasons, each above 0 if the low end is the straight one."""
     known = np.isfinite(share)
     places, still, second = share[known], (upper.still & lower.still)[known], round(1 / step_s)
     start, end = (
@@ -59,7 +61,6 @@ def _votes(upper: Limb, lower: Limb, hinge: Hinge, share: Floats, step_s: float)
         "where the joint spends its time": 1.5 * (1 - 2 * np.median(places)) + 0.5 * np.clip(lingering, -1, 1),
         "where the joint rests": 0.7 * (low_s - high_s) / (low_s + high_s),
         "the sensors' mounting": 3.5 * np.clip(4 * (low - high) ** 3, -1, 1) * (max(low, high) > 0.93),
-        _ACCELERATIONS: _reaching(upper, lower, hinge, share, step_s),
     }
 
 
@@ -68,9 +69,8 @@ def _strapped_alike(upper_up: Floats, lower_up: Floats) -> float:
     return float(max(np.minimum(sign * upper_up, sign * lower_up)[:2].max() for sign in (1, -1)))
 
 
-def _reaching(upper: Limb, lower: Limb, hinge: Hinge, share: Floats, step_s: float) -> float:
+def _reaching(upper: Limb, lower: Limb, hinge: Hinge, levers: Levers, share: Floats) -> float:
     """A straight limb has its joint in line between the sensors, and mostly the upper one farther above the lower."""
-    levers = fit_levers(upper, lower, hinge, step_s)
     reach = 5 * (lower.world(levers.lower_m) - upper.world(levers.upper_m))[:, 2]
     if weight := np.interp(np.linalg.norm([levers.upper_m, levers.lower_m], axis=1).min(), TELLING_LEVER_M, (0, 4)):
         reach -= weight * pointing(hinge.relative, unit(levers.lower_m)) @ unit(levers.upper_m)

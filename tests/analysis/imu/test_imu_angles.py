@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
@@ -33,6 +33,7 @@ def test_the_knee_is_found_in_every_dialect(tmp_path, dialect, walks):
 
 
 @settings(max_examples=15)
+@example(seed=0, walks=True, heading_deg=180, drift_deg_s=0)
 @given(st.integers(0, 10**6), st.booleans(), st.floats(0, 360), st.floats(-2, 2))
 def test_neither_mounting_nor_a_wrong_drifting_heading_changes_the_knee(
     tmp_path_factory, seed, walks, heading_deg, drift_deg_s
