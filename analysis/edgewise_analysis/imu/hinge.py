@@ -48,7 +48,7 @@ def fit_hinge(upper: Limb, lower: Limb, step_s: float, bears_weight: bool) -> tu
         hinges.append(few.refined(few.axes(np.zeros(len(rows)))))
     lively = liveliest(upper, lower, step_s)
     fits = [(each, _levers(each, upper[lively], lower[lively], step_s)) for each in hinges]
-    best, levers = min(fits, key=lambda fit: _doubt(*fit, few, share_north, bears_weight))
+    best, levers = min(fits, key=lambda fit: _doubt(fit[0], fit[1], few, share_north, bears_weight))
     return _at_every_row(best, upper, lower, step_s), levers
 
 
