@@ -127,19 +127,22 @@ class ExportSerializer(serializers.Serializer):
     kind = serializers.ChoiceField(list(EXPORTS))
 
 
-class ChartSerializer(serializers.Serializer):
+class CurveStretchSerializer(serializers.Serializer):
     start_s = FiniteFloat(min_value=0, default=0.0)
-    end_s = FiniteFloat(min_value=0, required=False, help_text="The video's end, if left out.")
-    angle = serializers.ListField(
-        child=serializers.ChoiceField(ANGLES), required=False, help_text="May be repeated. All, if left out."
-    )
-    speed = serializers.BooleanField(default=False, help_text="Angular speeds in place of angles.")
+    end_s = FiniteFloat(min_value=0, required=False, help_text="The curve's end, if left out.")
     points = serializers.IntegerField(min_value=3, max_value=20_000, default=2000, help_text="The most in a curve.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if attrs.get("end_s", attrs["start_s"]) < attrs["start_s"]:
             raise serializers.ValidationError({"end_s": "This lies before start_s."})
         return attrs
+
+
+class ChartSerializer(CurveStretchSerializer):
+    angle = serializers.ListField(
+        child=serializers.ChoiceField(ANGLES), required=False, help_text="May be repeated. All, if left out."
+    )
+    speed = serializers.BooleanField(default=False, help_text="Angular speeds in place of angles.")
 
 
 class PoseWindowSerializer(serializers.Serializer):

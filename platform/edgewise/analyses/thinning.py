@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from edgewise_analysis.arrays import Floats, rounded
+from edgewise_analysis.arrays import Floats, rounded, rows_between
 
 
 def rows_in_view(times_s: Floats, start_s: float, end_s: float) -> slice:
     """With one more at each end, so that a line runs on to the chart's edges."""
-    return slice(max(np.searchsorted(times_s, start_s) - 1, 0), np.searchsorted(times_s, end_s, "right") + 1)
+    rows = rows_between(times_s, start_s, end_s)
+    return slice(max(rows.start - 1, 0), rows.stop + 1)
 
 
 def thinned(times_s: Floats, values: Floats, max_points: int) -> tuple[Floats, Floats]:

@@ -5,7 +5,7 @@ from typing import Any
 from rest_framework import serializers
 
 from edgewise.analyses.models import State
-from edgewise.analyses.serializers import ChartSerializer, VideoSerializer
+from edgewise.analyses.serializers import CurveStretchSerializer, VideoSerializer
 from edgewise.config.fields import FiniteFloat
 from edgewise.sensors.models import Comparison, SensorFile
 from edgewise.training.models import Video
@@ -69,10 +69,8 @@ class VideoWithImuSerializer(VideoSerializer):
         return ImuSerializer(comparison_of(video)).data
 
 
-class CurveWindowSerializer(ChartSerializer):
-    angle = serializers.ChoiceField(ANGLES)  # type: ignore[assignment]
-    end_s = FiniteFloat(min_value=0, required=False, help_text="The recording's end, if left out.")
-    speed = None  # type: ignore[assignment]
+class CurveWindowSerializer(CurveStretchSerializer):
+    angle = serializers.ChoiceField(ANGLES)
 
 
 class AgreementChoiceSerializer(serializers.Serializer):

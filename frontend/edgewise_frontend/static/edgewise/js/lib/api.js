@@ -57,7 +57,7 @@ export async function persistently(attempt, onFailure = () => {}) {
 
 /**
  * For a chart that is dragged or zoomed: returns a function that asks for an address. One request is under way at a
- * time, and of those that wait only the latest is sent. `onAnswer` gets the body and the address.
+ * time, and of those that wait only the latest is sent.
  */
 export function latestOnly(onAnswer, onError) {
   let wanted = null;
@@ -68,7 +68,7 @@ export function latestOnly(onAnswer, onError) {
     busy = true;
     for (let asked; asked !== wanted; ) {
       asked = wanted;
-      await persistently(() => api("GET", asked.url)).then((body) => onAnswer(body, asked.url)).catch(onError);
+      await persistently(() => api("GET", asked.url)).then(onAnswer).catch(onError);
     }
     busy = false;
   };
