@@ -26,7 +26,7 @@ DROP = """(name) => {
 def video_id(server, coach, tmp_path_factory):
     filmed_body(TIMES_S, inferred=slice(100, 130)).save(server.data / "body.npz")
     (server.data / "report.json").write_text(json.dumps(report([], TIMES_S.tolist())))
-    clip = write_clip(tmp_path_factory.mktemp("clips") / "gym.mp4", frames=150)
+    clip = write_clip(tmp_path_factory.mktemp("clips") / "gym.mp4", frames=len(TIMES_S))
     return coach.wait_for(coach.upload(clip), "done")["id"]
 
 
@@ -76,6 +76,7 @@ def test_from_upload_to_figures_and_a_nudge(compare):
     visitor.part("shift").fill("25")
     expect(visitor.part("verdictTitle")).to_have_text("The recordings do not match")
     expect(visitor.part("figures")).to_be_hidden()
+    expect(visitor.part("overruled")).to_contain_text("The automatic alignment fits better")
     page.reload()
     expect(visitor.part("offset")).to_contain_text("4.167 s")
     visitor.button("Back to automatic").click()
@@ -95,11 +96,22 @@ def test_another_recording_on_a_phone_gets_its_own_curve_and_no_figures(compare)
     expect(visitor.part("own").locator(".js-line")).to_be_visible()
     expect(visitor.part("figures")).to_be_hidden()
     expect(visitor.part("blandAltman")).to_be_hidden()
+    expect(visitor.part("advice")).to_be_visible()
+    expect(visitor.part("offset")).to_contain_text("As drawn")
     assert visitor.page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
 
     visitor.part("own").locator(".track").tap()
     visitor.button("This is the same moment").tap()
     expect(visitor.part("offset")).to_contain_text(re.compile(r"starts (9\.9|10\.0)"))
+
+
+def test_figures_that_only_a_hand_offset_gives_say_so(compare, coach, video_id):
+    visitor = compare()
+    choose(visitor, {"knee.csv": angle_table(start_s=12, end_s=30)})
+    expect(visitor.part("verdictTitle")).to_have_text("The recordings do not match")
+    coach.patch(f"/api/videos/{video_id}/imu/", json={"hand_offset_s": OFFSET_S - 12}).raise_for_status()
+    expect(visitor.part("figures")).to_be_visible()
+    expect(visitor.part("overruled")).to_contain_text("own verdict was “The recordings do not match”")
 
 
 def test_unnamed_sensors_are_placed_and_names_stay_text(compare):

@@ -12,9 +12,10 @@ from edgewise.analyses import run as video_run
 from edgewise.sensors import agreement, run, services
 from edgewise.sensors.models import Comparison
 from edgewise_analysis import pipeline
+from edgewise_analysis.body.angles import ANGLES
 from tests.support.club import client_for
 from tests.support.footage import empty_measurement, empty_track, measurement
-from tests.support.sensors import BIAS_DEG, OFFSET_S, angle_table, filmed_body, worn_sensor
+from tests.support.sensors import BIAS_DEG, KNEES, OFFSET_S, angle_table, filmed_body, knee_deg, worn_sensor
 
 TIMES_S = np.arange(300) / 30
 NO_FIGURES = {"figures": {}, "bland_altman": None}
@@ -155,6 +156,26 @@ def test_nudge_is_judged_at_once_and_can_be_undone(imu):
     assert imu.get("agreement/") == automatic
 
 
+def test_nudge_does_not_lift_the_mismatch_of_swapped_sides(club):
+    body = filmed_body(TIMES_S)
+    left, right = (ANGLES.index(knee) for knee in KNEES)
+    # Alike enough to match with the wrong side too, but only a third of a second off.
+    body.angles_deg[:, right] = knee_deg(OFFSET_S + 0.33 + TIMES_S) + 5 * np.sin(9 * TIMES_S)
+    body.angles_deg[:, left] = knee_deg(OFFSET_S + TIMES_S)
+    imu = imu_of(club, body)
+    imu.add("knee.csv", angle_table("RT", seed=0))
+    automatic = imu.alignment()
+    assert "swapped" in automatic["message"] and automatic["quality"] > 0.9
+    imu.change(hand_offset_s=automatic["offset_s"] + 0.001)
+    assert (imu.alignment()["message"], imu.get("agreement/")["figures"]) == (automatic["message"], {})
+
+
+def test_hand_may_find_an_overlap_too_brief_for_the_automatic_alignment(imu):
+    imu.add("knee.csv", angle_table(start_s=12, end_s=30))
+    imu.change(hand_offset_s=OFFSET_S - 12)
+    assert (imu.alignment()["verdict"], imu.alignment()["automatic"]["verdict"]) == ("matched", "mismatch")
+
+
 def test_bad_change_is_a_400_and_changes_nothing(imu):
     imu.upload("one.csv", worn_sensor(1))
     imu.add("knee.csv", angle_table())
@@ -245,6 +266,13 @@ def test_bad_file_among_new_ones_is_the_only_one_refused(imu):
     imu.add("knee.csv", angle_table())
     assert [pk for pk, refusal in imu.get()["refusals"].items() if refusal] == [bad]
     assert imu.alignment()["verdict"] == "matched"
+
+
+def test_longer_file_of_another_day_is_refused_and_not_a_good_one_that_came_after_it(imu):
+    imu.add("left.csv", angle_table())
+    other = imu.upload("other.csv", angle_table("RT", 100, 200))
+    imu.add("right.csv", angle_table("RT"))
+    assert [pk for pk, refusal in imu.get()["refusals"].items() if refusal] == [other]
 
 
 def test_file_is_refused_before_its_first_byte(imu, monkeypatch):

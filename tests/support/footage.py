@@ -14,7 +14,7 @@ def write_clip(path, codec="libx264", frames=12):
     with av.open(str(path), "w", format="mp4") as container:
         stream = container.add_stream(codec, rate=30, width=160, height=96, pix_fmt="yuv420p")
         for index in range(frames):
-            picture = np.full((96, 160, 3), 60 + index, np.uint8)
+            picture = np.full((96, 160, 3), 60 + index % 196, np.uint8)
             container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="rgb24")))
         container.mux(stream.encode())
     return path

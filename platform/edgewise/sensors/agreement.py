@@ -1,6 +1,6 @@
 """What the page shows of a stored comparison, worked out on each request with NumPy alone."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import lru_cache
 from typing import Any
 
@@ -15,6 +15,7 @@ from edgewise_analysis.imu.comparison import Alignment, compare, judged, paired
 from edgewise_analysis.imu.curves import ImuAngles
 
 MAX_PLOTTED_FRAMES = 1000
+CLEARLY_BETTER = 0.05  # in an alignment's quality
 
 # Each nudge and zoom asks about the same angles, whose file never changes.
 _load_angles = lru_cache(maxsize=2)(ImuAngles.load)
@@ -38,17 +39,22 @@ def agreement(comparison: Comparison, *, angle: str | None = None, remove_offset
         return {"alignment": None, "figures": {}, "bland_altman": None}
     imu, alignment = _load_angles(comparison.angles_path), Alignment(**comparison.alignment)
     if by_hand := comparison.hand_offset_s is not None:
-        alignment = judged(imu, body, comparison.hand_offset_s, alignment.drift)
+        alignment = _in_light_of(alignment, judged(imu, body, comparison.hand_offset_s, alignment.drift))
     figures = compare(imu, body, alignment, remove_offset=remove_offset)
     plot = None
     if angle in figures:
         video_deg, imu_deg = paired(imu, body, alignment, angle)
         plot = _bland_altman(video_deg - (figures[angle]["offset_removed_deg"] or 0.0), imu_deg)
-    return {
-        "alignment": asdict(alignment) | {"by_hand": by_hand, "slow_factor": body.slow_factor},
-        "figures": figures,
-        "bland_altman": plot,
-    }
+    more = {"by_hand": by_hand, "automatic": comparison.alignment, "slow_factor": body.slow_factor}
+    return {"alignment": asdict(alignment) | more, "figures": figures, "bland_altman": plot}
+
+
+def _in_light_of(automatic: Alignment, by_hand: Alignment) -> Alignment:
+    """A mismatch stands unless the hand found a clearly better fit: no offset mends swapped sides or another take."""
+    gain = (by_hand.quality or 0) - (automatic.quality or 0)
+    if (automatic.verdict, by_hand.verdict) == ("mismatch", "matched") and gain < CLEARLY_BETTER:
+        return replace(by_hand, verdict="mismatch", message=automatic.message)
+    return by_hand
 
 
 def _bland_altman(video_deg: Floats, imu_deg: Floats) -> dict[str, list[float | None]]:

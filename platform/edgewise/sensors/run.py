@@ -32,7 +32,7 @@ def run_job(comparison_id: str, worker: str) -> None:
 def read_usable(files: list[SensorFile], proven: set[str]) -> tuple[Recording | None, dict[str, str]]:
     """The recording in those of the files that can be read, and for each file's id why it was refused, or ''.
 
-    Where files clash, the newest goes, and never one of the `proven` ids while there is another to blame.
+    Where files clash, one of the `proven` ids never goes while there is another to blame.
     """
     refusals = {str(file.pk): "" for file in files}
     while usable := [file for file in files if not refusals[str(file.pk)]]:
@@ -40,9 +40,14 @@ def read_usable(files: list[SensorFile], proven: set[str]) -> tuple[Recording | 
             return read_recording([(file.filename, file.original_path) for file in usable]), refusals
         except AnalysisError as error:
             suspects = [file for file in usable if str(file.pk) not in proven] or usable
-            named = (file for file in suspects if isinstance(error, FileError) and file.original_path == error.path)
-            refusals[str(next(named, suspects[-1]).pk)] = str(error)
+            refusals[str(_culprit(suspects, error).pk)] = str(error)
     return None, refusals
+
+
+def _culprit(suspects: list[SensorFile], error: AnalysisError) -> SensorFile:
+    """The file at fault, else the one that it is said to clash with, else the newest."""
+    at_fault = error.path if isinstance(error, FileError) else None
+    return max(reversed(suspects), key=lambda file: (file.original_path == at_fault, file.filename in str(error)))
 
 
 def still_meant(assignment: dict[str, Any], before: list[dict[str, Any]], now: list[Sensor]) -> dict[str, Any]:

@@ -17,12 +17,25 @@ export function tenths(value_deg, signed = false) {
   return `${value_deg.toLocaleString("en", format).replace("-", "−")}°`;
 }
 
-function showVerdict({ verdict, message, quality, by_hand }, parts, canEdit) {
+/** What an offset that was set by hand goes against. */
+function overruled({ verdict, quality, automatic }) {
+  if (automatic.verdict === "matched") {
+    const better = automatic.quality >= quality + 0.01;
+    return better && `The automatic alignment fits better: there the curves are ${percent(automatic.quality)} alike.`;
+  }
+  const found = `Edgewise's own verdict was “${VERDICTS[automatic.verdict]}”.`;
+  return verdict === "matched" && `${found} The figures are only as right as the offset that was set by hand.`;
+}
+
+function showVerdict(alignment, parts, canEdit) {
+  const { verdict, message, quality, by_hand } = alignment;
   parts.verdict.dataset.verdict = verdict;
   say(parts.verdictTitle, VERDICTS[verdict]);
   say(parts.verdictMessage, message);
   const likeness = quality !== null && `The curves are ${percent(quality)} alike`;
-  say(parts.quality, facts(by_hand ? "Aligned by hand" : "Automatic alignment", likeness));
+  say(parts.quality, facts(by_hand ? "Aligned by hand" : likeness && "Automatic alignment", likeness));
+  say(parts.overruled, by_hand && overruled(alignment));
+  parts.advice.hidden = verdict !== "mismatch" || alignment.automatic.verdict !== "mismatch" || !canEdit;
   parts.noFigures.hidden = verdict === "matched";
   parts.confirmation.hidden = verdict !== "ambiguous" || by_hand || !canEdit;
 }

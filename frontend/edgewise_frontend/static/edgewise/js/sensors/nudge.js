@@ -64,7 +64,8 @@ export class Nudge {
     if (!this.#held && (isAutomatic || Math.abs(frames()) >= reach)) this.#centre_s = offset_s;
     Object.assign(shift, { min: -reach, max: reach, value: frames() });
     const when = `${Math.abs(offset_s).toFixed(3)} s ${offset_s < 0 ? "after" : "before"}`;
-    shift.ariaValueText = offset.textContent = `The IMU starts ${when} the video`;
+    const subject = answer.alignment.verdict === "matched" ? "The IMU" : "As drawn, the IMU";
+    shift.ariaValueText = offset.textContent = `${subject} starts ${when} the video`;
     automatic.disabled = !answer.alignment.by_hand;
   }
 }
