@@ -80,7 +80,7 @@ def test_curves_values_and_arcs_follow_the_playhead_and_mark_what_was_not_seen(v
     assert (left["y"][19:21], inferred["y"][22], left["y"][32], inferred["y"][32]) == ([19, None], 22, None, None)
     assert left["width"] > right["width"] and left["dash"] == "solid" != inferred["dash"]
 
-    for frame, left_text in (22, "~22°"), (32, "unknown"), (58, "58°"):
+    for frame, left_text in (22, "~ 22°"), (32, "unknown"), (58, "58°"):
         go_to(visitor, frame)
         expect(visitor.part("angleLane")).to_have_text(f"Knee Left {left_text} Right {frame // 2}°")
         expect(visitor.angle_now("left_knee")).to_have_text(left_text)
@@ -102,7 +102,7 @@ def test_the_table_is_of_the_whole_or_of_what_is_in_view_and_the_angles_can_be_s
     visitor.open_report(video_id)
     knee = visitor.page.locator("tbody.chosen")
     expect(knee).to_contain_text("Left seen 83% 0° 59° 0 to 59° 30°/s ± 3°")
-    expect(knee.locator(".clear")).to_contain_text("Left range 30° larger")
+    expect(knee.locator(".clear")).to_contain_text(re.compile("Left range 30° larger.* where both are seen"))
     for _ in range(2):
         visitor.button("Zoom the timeline in").click()
     visitor.part("inView").click()
@@ -112,6 +112,14 @@ def test_the_table_is_of_the_whole_or_of_what_is_in_view_and_the_angles_can_be_s
         visitor.page.get_by_role("link", name="CSV").click()
     assert saved.value.suggested_filename == "drawn.csv"
     assert len(saved.value.path().read_text().splitlines()) == 1 + len(TIMES_S)
+
+
+def test_a_skating_report_s_curves_fit_a_laptop_s_window_with_an_upright_or_a_wide_picture(visitor, video_id):
+    visitor.open_report(video_id)
+    for upright in True, False:
+        visitor.part("stage").evaluate("(stage, upright) => stage.classList.toggle('upright', upright)", upright)
+        track, player = (visitor.part(part).bounding_box() for part in ("track", "theatre"))
+        assert max(track["y"] + track["height"], player["height"]) <= visitor.page.viewport_size["height"]
 
 
 def test_the_3d_skeleton_turns_by_button_mouse_keys_and_finger(visit, server, coach, video_id):

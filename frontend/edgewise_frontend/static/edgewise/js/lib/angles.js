@@ -24,6 +24,8 @@ export function angleName(angle) {
 }
 
 /** A whole number with a true minus sign, as "−12°" or with a `unit` of "°/s". */
-export function degrees(value, unit = "°") {
-  return value === null ? "unknown" : `${String(Math.round(value)).replace("-", "−")}${unit}`;
+export function degrees(value, unit = "°", inferred = false) {
+  if (value === null) return "unknown";
+  // Set apart, or the tilde would be read as a minus sign.
+  return `${inferred ? "~\u202f" : ""}${String(Math.round(value)).replace("-", "−")}${unit}`;
 }

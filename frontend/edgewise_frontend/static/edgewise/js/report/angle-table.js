@@ -7,30 +7,32 @@ import { valueText } from "./body-frame.js";
 
 const WELL_SEEN = 0.9;
 
-/** Left against right in words. It is `clear` if it exceeds the two sides' errors together. */
+/** Left against right in words. It is `clear` if it exceeds the two sides' errors together, at each end of a range. */
 function difference({ range_deg, mean_deg }, left, right) {
   const side = (value) => (value > 0 ? "left" : "right");
   const phrases = [
-    [range_deg, `${side(range_deg)} range ${degrees(Math.abs(range_deg))} larger`],
+    [range_deg / 2, `${side(range_deg)} range ${degrees(Math.abs(range_deg))} larger`],
     [mean_deg, `${side(mean_deg)} ${degrees(Math.abs(mean_deg))} more on average`],
   ];
   const known = left.error_deg !== null && right.error_deg !== null;
   const limit_deg = known ? left.error_deg + right.error_deg : 0.5;
   const beyond = phrases.filter(([value]) => Math.abs(value) > limit_deg).map(([, phrase]) => phrase);
-  if (beyond.length) return { text: capital(beyond.join(", ")), clear: known };
-  return { text: `Ranges ${degrees(Math.abs(range_deg))} apart${known ? ", within the error" : ""}`, clear: false };
+  // Each side's own range may then say otherwise.
+  const where = Math.min(left.seen_share, right.seen_share) < WELL_SEEN ? " where both are seen" : "";
+  if (beyond.length) return { text: capital(beyond.join(", ")) + where, clear: known };
+  return { text: `Ranges ${degrees(Math.abs(range_deg))} apart${where}${known ? ", within the error" : ""}` };
 }
 
 function showFigure(element, text) {
   say(element, text);
-  element.classList.toggle("words", !text.endsWith("°"));
+  element.classList.toggle("words", !text.includes("°"));
 }
 
 function showExtremes(row, extremes) {
   const { min_deg, max_deg, range_deg = null, peak_speed_deg_s = null, error_deg = null, seen_share } = extremes ?? {};
   showFigure(row.range, extremes ? degrees(range_deg) : "not seen");
   say(row.ends, extremes && `${degrees(min_deg, "")} to ${degrees(max_deg)}`);
-  say(row.peak, extremes && degrees(peak_speed_deg_s, "°/s"));
+  showFigure(row.peak, degrees(peak_speed_deg_s, "°/s"));
   // Rounded up, so that it never looks smaller than it is.
   showFigure(row.error, error_deg === null ? "unknown" : `± ${degrees(Math.ceil(error_deg))}`);
   say(row.seen, seen_share < WELL_SEEN && `seen ${percent(seen_share)}`);

@@ -33,7 +33,7 @@ export function arcOf(angle, points, joints) {
   if (!ends.every(Boolean)) return null;
   const [tip, zero, limb] = sides(...ends);
   const sweep = Math.atan2(zero[0] * limb[1] - zero[1] * limb[0], zero[0] * limb[0] + zero[1] * limb[1]);
-  return { tip, start: Math.atan2(zero[1], zero[0]), sweep, limb_px: Math.hypot(...limb) };
+  return { tip, start: Math.atan2(zero[1], zero[0]), sweep, limb_px: Math.hypot(...limb), ends };
 }
 
 function drawArc(context, { tip, start, sweep, radius, colour, inferred }) {
@@ -53,7 +53,7 @@ function drawArc(context, { tip, start, sweep, radius, colour, inferred }) {
   for (const edge of [start, start + sweep]) drawLine(context, [tip, along(edge)], colour, width * 0.7, inferred);
 }
 
-/** Beside the joint's left and right arcs both, and below any label that is already there. */
+/** Beside the joint's left and right limbs both, and below any label that is already there. */
 function drawLabels(context, arcs) {
   const { width, height } = context.canvas;
   const size = clamp(Math.min(width, height) / 26, 13 * devicePixelRatio, 22 * devicePixelRatio);
@@ -61,7 +61,8 @@ function drawLabels(context, arcs) {
   context.font = `700 ${size}px ${getComputedStyle(document.body).fontFamily}`;
   context.textBaseline = "middle";
   for (const { joint, tip, text, colour, inferred } of arcs) {
-    const beside = Math.max(...arcs.filter((arc) => arc.joint === joint).map((arc) => arc.tip[0] + arc.radius));
+    const both = arcs.filter((arc) => arc.joint === joint);
+    const beside = Math.max(...both.flatMap(({ ends, radius }) => ends.map(([x]) => x + radius)));
     const box = { width: context.measureText(text).width + 0.7 * size, height: 1.45 * size };
     box.x = clamp(beside + size / 2, 0, width - box.width);
     box.y = clamp(tip[1] - box.height, 0, height - 2 * box.height);

@@ -19,6 +19,5 @@ export function minus(point, origin) {
 /** An angle or its speed, with a tilde where it is inferred. */
 export function valueText({ frames, row }, angle, speed = false) {
   const value = frames[speed ? "angular_speeds_deg_s" : "angles_deg"][angle][row];
-  const mark = value !== null && frames.inferred_angles[angle][row] ? "~" : "";
-  return mark + degrees(value, speed ? "°/s" : "°");
+  return degrees(value, speed ? "°/s" : "°", frames.inferred_angles[angle][row]);
 }

@@ -18,7 +18,7 @@ function request({ can_edit }, { jumps }) {
   const by = factor ? `, roughly ${factor.toFixed(factor < 3 ? 1 : 0)}×` : "";
   const looks = `${slowed.length < jumps.length ? "Part of this" : "This"} video looks slowed${by}.`;
   const ask = can_edit ? "Enter the rate that the camera recorded at" : "Your coach can enter the capture rate";
-  return `${looks} ${ask} to get air time, height and turning speed.`;
+  return `${looks} ${ask} to get air time, height, turning speed and the joints' speeds.`;
 }
 
 function speed({ slow_factor, capture_fps }) {

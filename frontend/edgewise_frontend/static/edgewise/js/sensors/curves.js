@@ -58,7 +58,8 @@ export class Curves {
   #draw(news) {
     const { imu, video } = Object.assign(this.#curves, news);
     const { agreement, removed_deg } = this;
-    const lowered = (curve) => ({ ...curve, values: curve.values.map((deg) => (deg === null ? null : deg - removed_deg)) });
+    const lower = (value_deg) => (value_deg === null ? null : value_deg - removed_deg);
+    const lowered = (curve) => ({ ...curve, values: curve.values.map(lower) });
     const { seen = NO_CURVE, inferred = NO_CURVE } = video[this.#angle] ?? {};
     this.shown = { seen: lowered(seen), inferred: lowered(inferred) };
     const placed = { ...imu, times_s: imu.times_s.map((time_s) => agreement.toPlayback_s(time_s)) };
@@ -69,9 +70,9 @@ export class Curves {
   #showValues() {
     if (!this.shown) return;
     const { position_s } = this.player;
-    const text = (value, mark = "") => (value === null ? "" : mark + degrees(value));
+    const text = (value, inferred) => (value === null ? "" : degrees(value, "°", inferred));
     const { seen, inferred } = this.shown;
-    this.parts.videoValue.textContent = text(valueAt(seen, position_s)) || text(valueAt(inferred, position_s), "~");
+    this.parts.videoValue.textContent = text(valueAt(seen, position_s)) || text(valueAt(inferred, position_s), true);
     this.parts.imuValue.textContent = text(valueAt(this.#curves.imu, this.agreement.toImu_s(position_s)));
   }
 }
