@@ -13,6 +13,7 @@ from edgewise.sensors import agreement, run, services
 from edgewise.sensors.models import Comparison
 from edgewise_analysis import pipeline
 from edgewise_analysis.body.angles import ANGLES
+from edgewise_analysis.imu import flexion
 from tests.support.club import client_for
 from tests.support.footage import empty_measurement, empty_track, measurement
 from tests.support.sensors import BIAS_DEG, KNEES, OFFSET_S, angle_table, filmed_body, knee_deg, worn_sensor
@@ -306,6 +307,18 @@ def test_files_announced_together_are_read_once_whatever_was_given_up_before(imu
         imu.send(file_id, content)
         imu.work()
     assert readings == [list(files)]
+
+
+def test_a_sign_that_the_sensors_cannot_tell_waits_for_the_video(unmeasured, monkeypatch):
+    monkeypatch.setattr(flexion, "sign_by_sensors", lambda *evidence: None)
+    imu = unmeasured
+    imu.upload("left_thigh.csv", worn_sensor(-0.6))
+    imu.add("left_shank.csv", worn_sensor(0.4))
+    assert "a matching video" in imu.get()["missing"]
+    analyse(imu)
+    imu.work()
+    assert "taken from the video" in str(imu.get())
+    assert imu.alignment()["offset_s"] == pytest.approx(OFFSET_S, abs=0.02)
 
 
 def test_files_may_come_before_the_result_and_a_new_result_is_aligned_anew(unmeasured, readings):

@@ -23,7 +23,8 @@ class _Rule(NamedTuple):
 
 
 def bend_deg(upper: Floats, lower: Floats) -> Floats:
-    """Between two segments' directions (..., 3): 0 when they are in line."""
+    """Between two segments' directions (..., 3): 0 when they are in line, and NaN where one has no length."""
+    upper, lower = unit(upper), unit(lower)
     return np.degrees(np.arctan2(np.linalg.norm(np.cross(upper, lower), axis=-1), np.vecdot(upper, lower)))
 
 

@@ -13,9 +13,11 @@ from edgewise.analyses.base_run import BaseRun
 from edgewise.analyses.models import Result
 from edgewise.sensors.cleanup import remove_folder_if_deleted
 from edgewise.sensors.models import Comparison, SensorFile
+from edgewise_analysis.body.kinematics import Body
 from edgewise_analysis.errors import AnalysisError
 from edgewise_analysis.imu.alignment import align
 from edgewise_analysis.imu.angles import assigned, imu_angles
+from edgewise_analysis.imu.comparison import Alignment
 from edgewise_analysis.imu.curves import ImuAngles
 from edgewise_analysis.imu.reading import FileError, read_recording
 from edgewise_analysis.imu.recording import Recording, Sensor
@@ -67,6 +69,14 @@ class Run(BaseRun[Comparison]):
     def angles(self) -> ImuAngles | None:
         return ImuAngles.load(self.job.angles_path) if self.job.angles_id else None
 
+    @cached_property
+    def result(self) -> Result | None:
+        return Result.objects.filter(video=self.video).first()
+
+    @cached_property
+    def body(self) -> Body | None:
+        return results.load_body(self.result) if self.result else None
+
     def _steps(self) -> None:
         self._read()
         self._work_out_angles()
@@ -94,13 +104,22 @@ class Run(BaseRun[Comparison]):
 
     def _work_out_angles(self) -> None:
         job = self.job
-        if job.angles_from == [str(job.recording_id), job.assignment]:
+        this_result = [self.result and str(self.result.pk)]
+        made_from = [str(job.recording_id), job.assignment]
+        if job.angles_from in (made_from, made_from + this_result):
             return
+        asked_of: list[str | None] = []
+
+        def find_video(angles: ImuAngles) -> Alignment:
+            """Only a sign that the sensors cannot tell needs this, and then the angles depend on the result."""
+            asked_of[:] = this_result
+            return align(angles, self.body) if self.body else Alignment("too_short", "")
+
         self._announce("Calibrating the sensors")
         sensors = self.recording.sensors if self.recording else []
         assignment = still_meant(job.assignment, job.sensors, sensors)
         try:
-            self.angles, missing = imu_angles(self.recording, assignment) if self.recording else None, ""
+            self.angles, missing = imu_angles(self.recording, assignment, find_video) if self.recording else None, ""
         except AnalysisError as error:
             self.angles, missing = None, str(error)
         job.angles_id = uuid.uuid4() if self.angles else None
@@ -108,7 +127,7 @@ class Run(BaseRun[Comparison]):
             self.angles,
             job.angles_path,
             angles_id=job.angles_id,
-            angles_from=[str(job.recording_id), assignment],
+            angles_from=[str(job.recording_id), assignment, *asked_of],
             assignment=assignment,
             sensors=[asdict(sensor) for sensor in assigned(sensors, assignment)],
             missing=missing,
@@ -119,8 +138,7 @@ class Run(BaseRun[Comparison]):
         )
 
     def _align(self) -> None:
-        result = Result.objects.filter(video=self.video).first()
-        if not result or result.pk == self.job.result_id or not self.angles or not (body := results.load_body(result)):
+        if not (result := self.result) or result.pk == self.job.result_id or not self.angles or not (body := self.body):
             return
         self._announce("Aligning with the video")
         alignment = align(self.angles, body)
