@@ -53,9 +53,7 @@ def measure(video: VideoInfo, track: PoseTrack, *, sport: str, capture_fps: floa
     """The quick step. `capture_fps` is the user's word on slow motion, and wins over the file's tag."""
     analyser = analyser_for(sport)
     slow_factor = video.slow_factor if capture_fps is None else video.slow_factor_at(capture_fps)
-    of_sport: dict[str, Any] = {"jumps": [], "segments": [], "slowed": []} | analyser.measure(
-        track, slow_factor, rate_given=capture_fps is not None
-    )
+    of_sport = analyser.measure(track, slow_factor, rate_given=capture_fps is not None)
     body = body_of(track, slow_factor)
     for stretch in of_sport["slowed"]:
         body.speeds_deg_s[rows_between(body.times_s, stretch["start_s"], stretch["end_s"])] = math.nan

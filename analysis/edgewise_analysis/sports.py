@@ -15,7 +15,10 @@ class Analyser(Protocol):
         """How many of the sport's own movements a person makes, which tells the athlete from the bystanders."""
 
     def measure(self, track: "PoseTrack", slow_factor: float, rate_given: bool) -> dict[str, Any]:
-        """The sport's part of the result. `rate_given` says that the slow factor is the user's word."""
+        """The sport's part of the result, with at least `jumps`, `segments` and `slowed`.
+
+        `rate_given` says that the slow factor is the user's word.
+        """
 
 
 SPORTS = {"skating": "edgewise_analysis.skating", "general": "edgewise_analysis.general"}

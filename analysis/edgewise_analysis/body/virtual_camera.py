@@ -90,7 +90,7 @@ def rink_camera(hips_m: Floats, fps: float, rng: np.random.Generator) -> Camera:
 
 def gym_camera(hips_m: Floats, fps: float, rng: np.random.Generator) -> Camera:
     """A few steps away, upright or on its side, and still if it can hold the whole movement."""
-    place_m = _place(hips_m, (1.8, 7), 0.6, rng)
+    place_m = _place(hips_m, (1.8, 7), 0.8, rng)
     aspect, distance_m = rng.choice([9 / 16, 16 / 9]), float(np.linalg.norm(hips_m - place_m, axis=1).min())
     phone_zoom = rng.uniform(0.65, 0.95) * max(aspect, 1) * rng.choice([1, 1.5], p=[0.8, 0.2])
     zoom = min(phone_zoom, distance_m / BODY_M * rng.uniform(0.7, 0.95))

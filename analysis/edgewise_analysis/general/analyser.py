@@ -12,7 +12,7 @@ class GeneralAnalyser:
         return 0.0
 
     def measure(self, track: PoseTrack, slow_factor: float, rate_given: bool) -> dict[str, Any]:
-        return {}
+        return {"jumps": [], "segments": [], "slowed": []}
 
 
 def load() -> GeneralAnalyser:

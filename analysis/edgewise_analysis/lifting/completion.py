@@ -12,8 +12,11 @@ from edgewise_analysis.pose.track import Depth, PoseTrack
 
 
 def completed(track: PoseTrack) -> PoseTrack:
-    """The depth and the joints that the file lacks come from the lifting network. Those joints stay unseen."""
-    points_px, world_m = track.points_px.copy(), track.world_m.copy()
+    """The depth and the joints that the file lacks come from the lifting network. Those joints stay unseen.
+
+    A lone frame cannot be lifted, and is lost.
+    """
+    points_px, world_m = np.full_like(track.points_px, np.nan), np.full_like(track.world_m, np.nan)
     for rows, shot in shots(track):
         poses = lift(shot, 1.0)
         lifted_m = with_y_down(interpolate(shot.times_s, poses.times_s, poses.points_m))

@@ -14,13 +14,13 @@ from edgewise_analysis.body.angles import MIRRORED_ANGLES
 from edgewise_analysis.body.motion import mirrored
 from edgewise_analysis.body.skeleton import HIPS, Joint, middle
 from edgewise_analysis.lifting.features import JOINTS, RATE_HZ, features
-from edgewise_analysis.lifting.network import BLOCK_STEPS, Design, LiftingNetwork
+from edgewise_analysis.lifting.network import BLOCK_STEPS, CONTEXT_BLOCKS, Design, LiftingNetwork
 from edgewise_analysis.networks.weights import load_network, version_of
 from edgewise_analysis.pose.track import PoseTrack
 
 WEIGHTS = Path(__file__).with_name("weights") / "lifting.safetensors"
 PIECE_STEPS = 256 * BLOCK_STEPS
-MARGIN_STEPS = 8 * BLOCK_STEPS  # further than the network looks
+MARGIN_STEPS = (CONTEXT_BLOCKS + 6) * BLOCK_STEPS  # further than the network looks
 STEADY_UP_S = 0.3
 LONG_ABSENCE_S = 2.0
 NEAR_ENOUGH = 0.25  # frames whose rate is this near the network's, in its logarithm, serve as they are

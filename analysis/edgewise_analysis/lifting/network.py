@@ -12,7 +12,7 @@ from edgewise_analysis.lifting.features import CHANNELS, FOUND, JOINTS
 from edgewise_analysis.networks.convolutions import Convolutions
 
 BLOCK_STEPS = 16  # the steps must come in whole blocks
-CONTEXT_BLOCKS = 4  # to either side, from which it learns the athlete's build and the camera's place
+CONTEXT_BLOCKS = 8  # to either side, from which it learns the athlete's build and the camera's place
 SIZES = {"slim": (192, (1, 2, 4), (8, 2, 1)), "full": (512, (1, 1, 2, 4, 8), (16, 8, 4, 2, 1))}
 
 
@@ -51,6 +51,5 @@ class LiftingNetwork(nn.Module):
         blocks = torch.cat([self.summary(hidden) * found, found], dim=-1).unflatten(1, (-1, BLOCK_STEPS)).mean(dim=2)
         near = functional.avg_pool1d(blocks.mT, 2 * CONTEXT_BLOCKS + 1, stride=1, padding=CONTEXT_BLOCKS).mT
         context = self.context(near[..., :-1] / (near[..., -1:] + 1e-4))
-        return functional.interpolate(context.mT[:, :, None], scale_factor=(1, BLOCK_STEPS), mode="bilinear")[
-            :, :, 0
-        ].mT
+        by_step = functional.interpolate(context.mT[:, :, None], scale_factor=(1, BLOCK_STEPS), mode="bilinear")
+        return by_step[:, :, 0].mT

@@ -127,6 +127,15 @@ def test_a_file_of_2d_keypoints_without_feet_gives_knees_and_no_ankles():
     assert np.isnan(body.angle("left_ankle")).all()
 
 
+def test_a_files_lone_frame_is_lost_and_spoils_no_other():
+    track, _ = filmed_squat(duration_s=10)
+    for frames in (slice(60, 140), slice(141, 220)):
+        lose(track, frames)
+    whole = completed(replace(track, world_m=np.nan * track.world_m, depth=Depth.NONE))
+    assert np.flatnonzero(~whole.found).tolist() == [*range(60, 220)]
+    assert np.isfinite(whole.world_m[whole.found][:, JOINTS]).all()
+
+
 def test_a_file_of_3d_points_gives_its_own_angles_and_bridges_short_gaps():
     times_s = np.arange(400) / 100
     points_m = squatting(times_s)

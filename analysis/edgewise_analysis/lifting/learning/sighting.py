@@ -22,6 +22,7 @@ CUT_OFF_SHARE = 0.04  # of clips, whose feet or legs are out of the picture
 MISPLACED_M = 0.009  # of a usual joint in one clip: once for good, and once more depending on the pose
 WRONG_DEPTH_M = 0.04  # of a usual bone, in each of the two ways
 _SIDES = np.array([[1], [-1]])
+_LIMBS = pairs("knee", "ankle", "elbow", "wrist")
 _SIZES = np.ones((len(Joint), 1), np.float32)
 _SIZES[HIPS], _SIZES[ARMS], _SIZES[pairs("heel", "toe")], _SIZES[Joint.NOSE] = 1.3, 1.3, 1.4, 2
 _DEPTH_SIZES = np.ones(len(Joint), np.float32)
@@ -42,6 +43,7 @@ def sighting(points_m: Floats, fps: float, rng: np.random.Generator, *, at_rink:
     truth_m = (points_m - hips_m[:, None]) @ axes
     hidden = _hidden(truth_m, fps, rng)
     marked_m = _misplaced(points_m, rng) + _by_pose(truth_m, rng) * MISPLACED_M * _SIZES * rng.uniform(0.5, 1.5)
+    marked_m += _stretched_m(truth_m, rng) @ axes.mT
     guessing = ndimage.gaussian_filter1d(hidden.astype(np.float32), fps * 0.08, axis=0)[..., None]
     marked_m += guessing * (TO_POINTS @ drift(rng, points_m.shape, fps * 0.3)) * rng.uniform(0.005, 0.04)
     track = simulate_track(
@@ -74,6 +76,13 @@ def _misplaced(points_m: Floats, rng: np.random.Generator) -> Floats:
         between_m = (points_m[:, pairs(first)] + points_m[:, pairs(last)]) / 2
         marked_m[:, pairs(joint)] += (between_m - points_m[:, pairs(joint)]) * rng.uniform(-0.03, 0.12)
     return marked_m.astype(np.float32)
+
+
+def _stretched_m(truth_m: Floats, rng: np.random.Generator) -> Floats:
+    """(T, joints, 3) on the truth's axes. A limb that points at the camera or away is drawn longer than it looks."""
+    bones_m, errors_m = bones_of(truth_m)[:, _LIMBS], np.zeros_like(truth_m)
+    errors_m[:, _LIMBS, :2] = bones_m[..., :2] * unit(bones_m)[..., 2:] ** 2 * rng.uniform(-0.05, 0.3)
+    return TO_POINTS @ errors_m
 
 
 def _by_pose(truth_m: Floats, rng: np.random.Generator) -> Floats:
