@@ -6,7 +6,7 @@ Each takes (samples, curves) with NaN for what is unknown, and leaves that unkno
 from collections.abc import Callable
 
 import numpy as np
-from scipy import fft, linalg, ndimage, signal
+from scipy import fft, linalg, ndimage
 
 from edgewise_analysis.arrays import Floats, runs
 
@@ -22,10 +22,8 @@ BURST_S = 0.03
 
 
 def low_passed(values: Floats, rate_hz: float) -> Floats:
-    sections = signal.butter(BUTTERWORTH_ORDER, min(CUT_OFF_HZ, MOST_OF_RATE * rate_hz), fs=rate_hz, output="sos")
-    return _by_stretch(
-        values, rate_hz, lambda each: signal.sosfiltfilt(sections, each, padlen=min(len(each) - 1, round(rate_hz)))
-    )
+    """As by the filter run forwards and backwards."""
+    return _by_stretch(values, rate_hz, lambda each: _low_passed(each, min(CUT_OFF_HZ / rate_hz, MOST_OF_RATE)))
 
 
 def smoothed(values: Floats, rate_hz: float) -> Floats:
@@ -59,6 +57,20 @@ def _by_stretch(values: Floats, rate_hz: float, clean: Callable[[Floats], Floats
     return result
 
 
+def _waves(curve: Floats) -> tuple[Floats, Floats]:
+    """The sine transform of what departs from the line between the ends, and its frequencies in radians a sample."""
+    waves = fft.dst((curve - np.linspace(curve[0], curve[-1], len(curve)))[1:-1], type=1, norm="ortho")
+    return waves, np.pi * np.arange(1, len(curve) - 1) / (len(curve) - 1)
+
+
+def _low_passed(curve: Floats, cut_off_a_sample: float) -> Floats:
+    """By the filter's gain: importing `scipy.signal` for this would add a tenth to a short clip's analysis."""
+    waves, frequencies = _waves(curve)
+    gains = 1 / (1 + (np.tan(frequencies / 2) / np.tan(np.pi * cut_off_a_sample)) ** (2 * BUTTERWORTH_ORDER))
+    curve[1:-1] -= fft.idst(waves * (1 - gains), type=1, norm="ortho")
+    return curve
+
+
 def _smoothed(curve: Floats, burst_samples: float) -> Floats:
     noise, usual, doubt = _fitted_variances(curve)
     variances = np.full(len(curve) - 2, usual)
@@ -70,8 +82,8 @@ def _smoothed(curve: Floats, burst_samples: float) -> Floats:
 
 def _fitted_variances(curve: Floats) -> tuple[float, float, float]:
     """Of the noise, of the second difference, and what stays unknown of that. The sine transform parts the samples."""
-    spectrum = fft.dst((curve - np.linspace(curve[0], curve[-1], len(curve)))[1:-1], type=1, norm="ortho") ** 2
-    gains = (2 - 2 * np.cos(np.pi * np.arange(1, len(curve) - 1) / (len(curve) - 1))) ** 2
+    waves, frequencies = _waves(curve)
+    spectrum, gains = waves**2, (2 - 2 * np.cos(frequencies)) ** 2
     # Neighbouring frequencies of a long curve are fitted as one.
     edges = np.arange(0, len(gains), -(-len(gains) // FIT_SAMPLES))
     spectrum, gains = (np.add.reduceat(each, edges) / np.diff(edges, append=len(each)) for each in (spectrum, gains))
@@ -79,9 +91,9 @@ def _fitted_variances(curve: Floats) -> tuple[float, float, float]:
     usual = float((spectrum * gains)[: len(gains) // 8 + 1].mean()) + 1e-12
     for _ in range(FIT_ROUNDS):
         kept = usual / (usual + noise * gains)
-        doubt = float((kept * gains).mean()) * noise
-        noise = float(((1 - kept) ** 2 * spectrum + kept * noise).mean())
-        usual = float((kept**2 * spectrum * gains).mean()) + doubt
+        doubt = float(kept @ gains) * noise / len(kept)
+        noise = float((1 - kept) ** 2 @ spectrum + kept.sum() * noise) / len(kept)
+        usual = float(kept**2 * spectrum @ gains) / len(kept) + doubt
     return noise, usual, doubt
 
 

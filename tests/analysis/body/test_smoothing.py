@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import signal
 
 from edgewise_analysis.body.smoothing import filled, low_passed, smoothed
 
@@ -30,6 +31,15 @@ def test_noise_goes_and_a_take_off_keeps_its_height_and_moment(rate_hz):
 def test_a_clean_curve_is_left_as_it_is(rate_hz):
     truth = calm_with_a_take_off(rate_hz)
     assert cleaned(truth, rate_hz) == pytest.approx(truth, abs=0.3)
+
+
+@pytest.mark.parametrize(("rate_hz", "cut_off_hz"), [(25, 10), (60, 14), (240, 14)])
+def test_the_low_pass_is_a_third_order_butterworth_filter_run_both_ways(rate_hz, cut_off_hz):
+    curve = np.random.default_rng(0).normal(size=(500, 1)).cumsum(axis=0)
+    sections = signal.butter(3, cut_off_hz, fs=rate_hz, output="sos")
+    assert low_passed(curve, rate_hz) == pytest.approx(
+        signal.sosfiltfilt(sections, curve, axis=0, padlen=499), abs=1e-6
+    )
 
 
 @given(st.lists(st.floats(-200, 200) | st.just(np.nan), max_size=60), st.sampled_from(RATES_HZ))
