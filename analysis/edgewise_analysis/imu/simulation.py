@@ -72,7 +72,7 @@ def _signals(segment: Segment, dialect: str, rng: np.random.Generator) -> dict[s
     errors = Rotation.from_rotvec(heading_deg[:, None] * [0, 0, 1], degrees=True)
     rotations = errors * rotations * Rotation.from_rotvec(rng.normal(0, 0.1, shape), degrees=True)
     if dialect == "dot_quaternion":
-        return _named("Quat_", rotations.as_quat(canonical=True)) | _named("FreeAcc_", free)
+        return _named("Quat_", rotations.as_quat(canonical=True)) | _named("FreeAcc_", errors.apply(free))
     if dialect == "dot_euler":
         return _named("Euler_", rotations.as_euler("xyz", degrees=True))
     matrices = rotations.as_matrix()
