@@ -104,7 +104,7 @@ class Run(BaseRun[Comparison]):
 
     def _work_out_angles(self) -> None:
         job = self.job
-        this_result = [self.result and str(self.result.pk)]
+        this_result = [str(self.result.pk) if self.result else None]
         made_from = [str(job.recording_id), job.assignment]
         if job.angles_from in (made_from, made_from + this_result):
             return
