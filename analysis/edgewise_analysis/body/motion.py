@@ -75,4 +75,4 @@ def with_z_up(camera_points: Floats) -> Floats:
 
 def with_y_down(points: Floats) -> Floats:
     """Undoes `with_z_up`."""
-    return -with_z_up(points * np.array([-1, 1, 1], np.float32))
+    return points[..., [0, 2, 1]] * np.array([1, -1, 1], np.float32)

@@ -48,6 +48,7 @@ ARMS = pairs("elbow", "wrist", "pinky", "index", "thumb")
 FEET = pairs("ankle", "heel", "toe")
 LEGS = pairs("knee") + FEET
 MAIN_JOINTS = pairs("shoulder", "elbow", "wrist", "hip", "knee", "ankle")
+BODY_JOINTS = [Joint.NOSE.value, *MAIN_JOINTS, *pairs("heel", "toe")]  # all but the ears and fingers
 
 _OTHER_SIDE = {"LEFT": "RIGHT", "RIGHT": "LEFT"}
 MIRRORED = np.array([Joint["_".join(_OTHER_SIDE.get(word, word) for word in joint.name.split("_"))] for joint in Joint])

@@ -7,15 +7,15 @@ import numpy as np
 from edgewise_analysis.arrays import Floats, interpolate, usual_step
 from edgewise_analysis.body.angles import ANGLES, SIDES
 from edgewise_analysis.body.kinematics import Body
-from edgewise_analysis.body.skeleton import MAIN_JOINTS, Joint, pairs
+from edgewise_analysis.body.skeleton import BODY_JOINTS, Joint
 from edgewise_analysis.exports.table import chunks, rows_text
 
 SAME_FRAME = 0.05  # of a frame: so near, a row is that frame, and a gap beside it does not spread
 MAX_BRIDGE_FRAMES = 3.5  # a longer stretch without frames is a gap
-_JOINTS = [Joint.NOSE, *MAIN_JOINTS, *pairs("heel", "toe")]
 # OpenPose's names, which Pose2Sim's marker sets for OpenSim use too.
 _MARKERS = [
-    Joint(joint).name.title().replace("Left_", "L").replace("Right_", "R").replace("Toe", "BigToe") for joint in _JOINTS
+    Joint(joint).name.title().replace("Left_", "L").replace("Right_", "R").replace("Toe", "BigToe")
+    for joint in BODY_JOINTS
 ]
 # Rajagopal's model measures the hip from the pelvis, so the pelvis takes the whole lean and the back stays straight.
 _PAIRED = {
@@ -43,7 +43,7 @@ def trc_text(body: Body) -> Iterator[str]:
     # A gap is NaN, because OpenSim refuses a row whose last cell is empty.
     for rows in chunks(count):
         numbers = np.arange(*rows.indices(count), dtype=float)
-        x, y, z = np.moveaxis(_points_at(body.points_m, frames[rows])[:, _JOINTS], -1, 0)
+        x, y, z = np.moveaxis(_points_at(body.points_m, frames[rows])[:, BODY_JOINTS], -1, 0)
         points_m = np.stack([x, z, -y], axis=-1).reshape(len(numbers), -1)
         yield rows_text([numbers + 1, numbers / rate_hz, points_m], (0, 6, 5), "\t", "NaN")
 

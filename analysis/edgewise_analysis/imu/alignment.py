@@ -7,7 +7,7 @@ from scipy import fft
 from scipy.signal import find_peaks
 
 from edgewise_analysis.arrays import Floats, usual_step
-from edgewise_analysis.body.angles import ANGLES, SIDES
+from edgewise_analysis.body.angles import ANGLES, MIRRORED_ANGLES
 from edgewise_analysis.body.kinematics import Body
 from edgewise_analysis.imu.comparison import (
     LEAST_OVERLAP_S,
@@ -24,7 +24,7 @@ MOST_DRIFT = 1.2e-3  # a little more than 30 frames a second taken for 29.97
 LEAST_DRIFTING_S = 60.0
 _MOST_ANGLES, _MOST_CANDIDATES = 6, 12
 _NOISE_DEG = 0.5  # so that two perfect fits count as equal
-_OTHER = {name: name.replace(*(SIDES if "left" in name else SIDES[::-1])) for name in ANGLES}
+_OTHER = {name: ANGLES[other] for name, other in zip(ANGLES, MIRRORED_ANGLES, strict=True)}
 
 
 @dataclass(frozen=True)
@@ -92,11 +92,12 @@ def _best_fit(imu: ImuAngles, body: Body) -> _Fit:
 def _shared_curves(imu: ImuAngles, body: Body) -> _Curves | None:
     """Of the angles that move most."""
     real_s = body.times_s / body.slow_factor
+    frame_s = usual_step(real_s)
     seen = {name: body.angle(name, with_inferred=False) for name in imu.angles_deg}
     spreads = {
         name: float(np.nanstd(imu_deg))
         for name, imu_deg in imu.angles_deg.items()
-        if np.isfinite(seen[name]).sum() * usual_step(real_s) >= LEAST_OVERLAP_S and np.isfinite(imu_deg).any()
+        if np.isfinite(seen[name]).sum() * frame_s >= LEAST_OVERLAP_S and np.isfinite(imu_deg).any()
     }
     moving = [name for name, spread in spreads.items() if spread >= LEAST_SPREAD_DEG]
     if not (names := sorted(moving, key=lambda name: -spreads[name])[:_MOST_ANGLES]):

@@ -45,7 +45,7 @@ _FS_MARKERS = {
     "HEEL": "{}HEL",
     "TOE": "{}_Toe",
 }
-_Y_UP_TO_Z_UP = [2, 0, 1]
+Y_UP_TO_Z_UP = [2, 0, 1]
 _TOE_M = (0, -0.06, 0.14)
 
 
@@ -124,7 +124,7 @@ def _levelled(points_m: Floats) -> Floats:
 def _clips(arrays: Mapping[str, Any], offsets: Floats, naming: int) -> Iterator[Floats]:
     points = forward_kinematics(arrays["frames"], arrays["root"], arrays["parents"].tolist(), offsets)
     columns = joint_columns(arrays["joints"].tolist(), {part: both[naming] for part, both in _NAMES.items()}, "lr")
-    return map(_with_face_and_heels, sequences(np.ascontiguousarray(points[:, columns][..., _Y_UP_TO_Z_UP]), arrays))
+    return map(_with_face_and_heels, sequences(np.ascontiguousarray(points[:, columns][..., Y_UP_TO_Z_UP]), arrays))
 
 
 def _with_face_and_heels(points_m: Floats) -> Floats:

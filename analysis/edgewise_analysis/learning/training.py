@@ -14,6 +14,7 @@ from tqdm import tqdm
 BatchLoss = Callable[[np.random.Generator], Tensor]
 
 CHECKPOINT_EVERY = 250
+LEAST_COUNT = 20  # of steps or examples
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,11 @@ class Schedule:
     steps: int
     learning_rate: float
     seed: int = 0
+
+
+def scaled(count: int, factor: float) -> int:
+    """A recipe's steps or examples, for a longer or a shorter training."""
+    return max(round(count * factor), LEAST_COUNT)
 
 
 def reduced_precision() -> torch.autocast:

@@ -31,13 +31,14 @@ _LIMBS = {
 def body_of(track: PoseTrack, slow_factor: float, network: LiftingNetwork | None = None) -> Body:
     """By the shipped network unless another is given. A file's own 3D points are taken as they are."""
     track = track.steady
+    seen = _clearly_seen(track)
     points_m = np.full((len(track.times_s), len(Joint), 3), np.nan, np.float32)
     angles_deg, speeds_deg_s, errors_deg = np.full((3, len(track.times_s), len(ANGLES)), np.nan, np.float32)
     for rows, shot in shots(track):
         if track.depth == Depth.MEASURED:
             poses, known = _as_measured(shot), np.ones(shot.visibility.shape, bool)
         else:
-            poses, known = lift(shot, slow_factor, network), _within_reach(shot, slow_factor)
+            poses, known = lift(shot, slow_factor, network), _within_reach(shot, seen[rows], slow_factor)
             poses = poses._replace(points_m=_on_the_ground(_with_constant_bones(poses.points_m)))
         cleaned = (interpolate(shot.times_s, poses.times_s, each) for each in _cleaned(poses, slow_factor))
         points_m[rows], angles_deg[rows], speeds_deg_s[rows], errors_deg[rows] = cleaned
@@ -46,7 +47,7 @@ def body_of(track: PoseTrack, slow_factor: float, network: LiftingNetwork | None
     placed = np.isfinite(points_m[..., 0])
     unknown = touching(~placed) | (errors_deg > WORST_ERROR_DEG) | np.isnan(angles_deg)
     angles_deg[unknown] = speeds_deg_s[unknown] = errors_deg[unknown] = np.nan
-    inferred = placed & ~_clearly_seen(track)
+    inferred = placed & ~seen
     return Body(
         times_s=track.times_s,
         points_m=points_m,
@@ -77,11 +78,11 @@ def _garbled(errors_deg: Floats, unknown: Mask) -> Mask:
     return np.asarray(errors_deg.sum(axis=1, where=counted) > GARBLED_DEG * counted.sum(axis=1))
 
 
-def _within_reach(shot: PoseTrack, slow_factor: float) -> Mask:
+def _within_reach(shot: PoseTrack, seen: Mask, slow_factor: float) -> Mask:
     """(T, joints): seen, or with something near enough in time to infer it from."""
     there = filled(np.where(shot.found, 0, np.nan)[:, None], shot.times_s, LONGEST_GAP_S * slow_factor + shot.frame_s)
     frames = 2 * int(HIDDEN_REACH_S * slow_factor / shot.frame_s) + 1
-    return np.asarray(ndimage.maximum_filter1d(_clearly_seen(shot), frames, axis=0) & np.isfinite(there))
+    return np.asarray(ndimage.maximum_filter1d(seen, frames, axis=0) & np.isfinite(there))
 
 
 def _with_constant_bones(points_m: Floats) -> Floats:

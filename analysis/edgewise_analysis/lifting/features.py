@@ -4,11 +4,11 @@ import numpy as np
 from scipy import ndimage
 
 from edgewise_analysis.arrays import Floats, interpolate
-from edgewise_analysis.body.skeleton import HIPS, LENGTHS_M, MAIN_JOINTS, SHOULDERS, Joint, middle, pairs
+from edgewise_analysis.body.skeleton import BODY_JOINTS, HIPS, LENGTHS_M, SHOULDERS, middle, pairs
 from edgewise_analysis.pose.track import Depth, PoseTrack
 
 RATE_HZ = 30.0
-JOINTS = [Joint.NOSE.value, *MAIN_JOINTS, *pairs("heel", "toe")]
+JOINTS = BODY_JOINTS
 _BONES = {
     "trunk": ("hip", "shoulder"),
     "thigh": ("hip", "knee"),

@@ -46,7 +46,7 @@ def shots(track: PoseTrack) -> Iterator[tuple[slice, PoseTrack]]:
     """From the athlete's first frame to their last, between two cuts or long absences. One frame is too little."""
     found = np.flatnonzero(track.found)
     times_s = track.times_s[found]
-    breaks = (np.diff(times_s) > LONG_ABSENCE_S) | (np.diff(np.searchsorted(track.cuts_s, times_s, "right")) > 0)
+    breaks = (np.diff(times_s) > LONG_ABSENCE_S) | track.cuts_among(times_s)
     for frames in np.split(found, np.flatnonzero(breaks) + 1):
         if len(frames) > 1:
             rows = slice(frames[0], frames[-1] + 1)

@@ -26,7 +26,7 @@ def with_steady_sides(track: "PoseTrack") -> "PoseTrack":
     if len(frames) < 2:
         return track
     steps_s = np.diff(track.times_s[frames])
-    steps_s[np.diff(np.searchsorted(track.cuts_s, track.times_s[frames], "right")) > 0] = np.inf
+    steps_s[track.cuts_among(track.times_s[frames])] = np.inf
     track = replace(track, **{name: getattr(track, name).copy() for name in ("points_px", "visibility", "world_m")})
 
     facing = facing_rad(track.world_m[frames])

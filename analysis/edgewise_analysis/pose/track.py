@@ -96,6 +96,10 @@ class PoseTrack:
         """Whether the two moments lie in different shots."""
         return bool(((self.cuts_s > start_s) & (self.cuts_s <= end_s)).any())
 
+    def cuts_among(self, times_s: Floats) -> Mask:
+        """`is_cut_between` for each of the rising times and the next."""
+        return np.diff(np.searchsorted(self.cuts_s, times_s, "right")) > 0
+
     def overlay(self, start_s: float, end_s: float) -> dict[str, Any]:
         """The skeleton as a page draws it: 0..1 of the picture, None for a lost frame or an unseen point."""
         part = self.steady.between(start_s, end_s)

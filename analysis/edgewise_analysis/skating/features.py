@@ -5,7 +5,15 @@ from scipy import ndimage
 
 from edgewise_analysis.arrays import Floats, interpolate
 from edgewise_analysis.body.motion import facing_rad
-from edgewise_analysis.body.skeleton import FEET, HIPS, MAIN_JOINTS, SHOULDERS, Joint, body_length, middle, pairs
+from edgewise_analysis.body.skeleton import (
+    BODY_JOINTS,
+    FEET,
+    HIPS,
+    SHOULDERS,
+    body_length,
+    middle,
+    pairs,
+)
 from edgewise_analysis.pose.track import PoseTrack
 
 RATE_HZ = 30.0
@@ -14,7 +22,7 @@ SIZE_WINDOW_S = 1.0
 BODY_LENGTH = 3.0  # torso plus leg, in the features' unit
 ESTIMATED_BODY_M = 1.25  # the estimator gives everyone this length
 
-JOINTS = [Joint.NOSE, *MAIN_JOINTS, *pairs("heel", "toe")]
+JOINTS = BODY_JOINTS
 POSE_2D = slice(0, 2 * len(JOINTS))  # about the hips
 POSE_3D = slice(POSE_2D.stop, POSE_2D.stop + 3 * len(JOINTS) + 3)  # turned to face one way; then how it was turned
 MOTION = slice(POSE_3D.stop, POSE_3D.stop + 13)  # through the picture, and how well it was seen

@@ -6,7 +6,7 @@ import numpy as np
 
 from edgewise_analysis.arrays import Floats
 from edgewise_analysis.body.skeleton import Joint, pairs
-from edgewise_analysis.learning.mocap import load_arrays
+from edgewise_analysis.learning.mocap import Y_UP_TO_Z_UP, load_arrays
 
 # An OpenSim body's origin lies in the joint above it.
 _BODIES = {
@@ -28,4 +28,4 @@ def marker_points(path: Path) -> tuple[Floats, Floats]:
     points_m = np.full((len(arrays["time"]), len(Joint), 3), np.nan, np.float32)
     for part, body in _BODIES.items():
         points_m[:, pairs(part)] = arrays["position"][:, [bodies.index(f"{body}_{side}") for side in "lr"]]
-    return arrays["time"] - arrays["time"][0], points_m[..., [2, 0, 1]]
+    return arrays["time"] - arrays["time"][0], points_m[..., Y_UP_TO_Z_UP]

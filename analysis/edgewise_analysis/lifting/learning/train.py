@@ -9,14 +9,13 @@ from torch import Tensor
 from torch.nn import functional
 
 from edgewise_analysis.body.angles import joint_angles_deg
-from edgewise_analysis.learning.training import Schedule, checkpoint_for, reduced_precision, train
+from edgewise_analysis.learning.training import Schedule, checkpoint_for, reduced_precision, scaled, train
 from edgewise_analysis.lifting.features import BONE_ENDS, BONE_STARTS, CHANNELS, JOINTS
 from edgewise_analysis.lifting.learning.examples import TRUTH, UP, examples
 from edgewise_analysis.lifting.lifter import upright
 from edgewise_analysis.lifting.network import Design, Lifted, LiftingNetwork
 
 WINDOWS_A_BATCH = 32
-MIN_STEPS = 20
 # The bones that meet in each hip, knee, shoulder, elbow and ankle, by their places in `BONE_STARTS`, with its weight.
 _MEETING = [(0, 2, 1.0), (2, 4, 3.0), (0, 6, 0.7), (6, 8, 1.5), (4, 10, 0.7)]
 _UPPER, _LOWER = (torch.tensor([joint[end] + side for joint in _MEETING for side in (0, 1)]) for end in (0, 1))
@@ -35,8 +34,7 @@ class Recipe:
     rotation_loss: bool = True
 
     def lengthened(self, factor: float) -> "Recipe":
-        examples, steps = (max(round(each * factor), MIN_STEPS) for each in (self.examples, self.steps))
-        return replace(self, examples=examples, steps=steps)
+        return replace(self, examples=scaled(self.examples, factor), steps=scaled(self.steps, factor))
 
 
 def trained(recipe: Recipe, data: Path, work: Path) -> LiftingNetwork:

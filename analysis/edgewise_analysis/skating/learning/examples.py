@@ -27,7 +27,6 @@ CLOCKWISE_SHARE = 0.25
 
 def examples(data: Path, work: Path, count: int, seed: int) -> Floats:
     """(count, WINDOW_STEPS, CHANNELS + TARGETS). The skaters take turns: see `rows_without`."""
-    repertoires(data)  # A missing file is reported from here, not from a worker.
     return kept_examples(work / f"examples-{count}-{seed}.npy", partial(_example, data), count, seed)
 
 

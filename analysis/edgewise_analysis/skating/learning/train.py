@@ -11,7 +11,7 @@ from torch import Tensor
 
 from edgewise_analysis.arrays import Floats, Indices
 from edgewise_analysis.learning.mocap import everyday_motions
-from edgewise_analysis.learning.training import Schedule, checkpoint_for, reduced_precision, train
+from edgewise_analysis.learning.training import Schedule, checkpoint_for, reduced_precision, scaled, train
 from edgewise_analysis.learning.view_pairs import aligned_poses
 from edgewise_analysis.networks.jointformer import EMBEDDING_SIZE
 from edgewise_analysis.skating.features import CHANNELS, SEEN
@@ -22,7 +22,6 @@ from edgewise_analysis.skating.learning.repertoire import repertoires
 from edgewise_analysis.skating.network import WINDOW_STEPS, Design, TimelineNetwork
 
 WINDOWS_A_BATCH = 32
-MIN_STEPS = 20
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,7 @@ class Recipe:
 
     def lengthened(self, factor: float) -> "Recipe":
         counts = ("examples", "pretraining_steps", "fine_tuning_steps", "steps")
-        longer: dict[str, Any] = {name: max(round(getattr(self, name) * factor), MIN_STEPS) for name in counts}
+        longer: dict[str, Any] = {name: scaled(getattr(self, name), factor) for name in counts}
         return replace(self, **longer)
 
 
