@@ -3,6 +3,7 @@
 import argparse
 import json
 import math
+import os
 import sys
 import tempfile
 import traceback
@@ -73,8 +74,12 @@ def run(args: argparse.Namespace) -> int:
     except OSError as error:
         raise AnalysisError(f"Cannot write into the folder {args.out}: {error.strerror}.") from error
     written: dict[str, Path] = {}
+    # Unlike Path.resolve, this does not raise at a loop of links, which must fail only its own file.
+    inputs = {Path(os.path.realpath(path)) for path in args.files}
     with scratch as folder:
-        succeeded = [_run_one(path, args, imu, Path(folder) / "draft", written) for path in dict.fromkeys(args.files)]
+        succeeded = [
+            _run_one(path, args, imu, Path(folder) / "draft", written, inputs) for path in dict.fromkeys(args.files)
+        ]
     return 0 if all(succeeded) else 1
 
 
@@ -91,13 +96,18 @@ def _imu(args: argparse.Namespace) -> "ImuReport | None":
 
 
 def _run_one(
-    path: Path, args: argparse.Namespace, imu: "ImuReport | None", draft: Path, written: dict[str, Path]
+    path: Path,
+    args: argparse.Namespace,
+    imu: "ImuReport | None",
+    draft: Path,
+    written: dict[str, Path],
+    inputs: set[Path],
 ) -> bool:
     target = args.out / f"{path.stem}.json"
     # Many file systems take names that differ only in case for one.
     key = target.name.casefold()
     try:
-        if key in written or target.resolve() in {each.resolve() for each in args.files}:
+        if key in written or target.resolve() in inputs:
             other = f"that of {written[key]}" if key in written else f"the input {target}"
             raise AnalysisError(f"Its result would overwrite {other}. Give it another name or --out.")
         result = _analyse(path, args, imu)
